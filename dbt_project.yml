@@ -1,0 +1,7 @@
+name: assay
+version: "0.1.0"
+config-version: 2
+require-dbt-version: [">=1.11.0", "<2.0.0"]
+
+# tests/ holds pytest files, which must not become the installing project's tests.
+test-paths: []

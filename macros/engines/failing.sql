@@ -1,0 +1,19 @@
+{# An integer expression that stops the query with a message. `parts` alternates plain text and SQL
+   expressions: ['the key ', 'row_key', ' is repeated.']. Put it in a branch of a CASE whose value the
+   query uses, or the engine drops it. #}
+{% macro _fail(parts) %}
+    {% set pieces = ["'assay: '"] %}
+    {% for part in parts %}
+        {% do pieces.append(assay._literal(part) if loop.index is odd else 'coalesce(' ~ assay._text(part) ~ ", 'NULL')") %}
+    {% endfor %}
+    {% do return('cast(' ~ adapter.dispatch('_raise', 'assay')(pieces | join(' || ')) ~ ' as integer)') %}
+{% endmacro %}
+
+{% macro default___raise(message) %}{% do return('error(' ~ message ~ ')') %}{% endmacro %}
+{% macro spark___raise(message) %}{% do return('raise_error(' ~ message ~ ')') %}{% endmacro %}
+
+{# Plain SQL has no RAISE, but a failed cast quotes its input. The volatile term keeps the planner
+   from evaluating a constant message ahead of its condition. #}
+{% macro postgres___raise(message) %}
+    {% do return(message ~ ' || left(clock_timestamp()::text, 0)') %}
+{% endmacro %}

@@ -1,0 +1,73 @@
+{# A column's name, exactly as written. #}
+{% macro _identifier(name) %}
+    {% do return(adapter.dispatch('_identifier', 'assay')(name)) %}
+{% endmacro %}
+
+{% macro default___identifier(name) %}
+    {% do return('"' ~ name.replace('"', '""') ~ '"') %}
+{% endmacro %}
+
+{% macro postgres___identifier(name) %}
+    {% if name.encode() | length > 63 %}
+        {% do assay._refuse('', 'PostgreSQL would cut the name ' ~ assay._shown(name) ~ ' at 63 bytes. Shorten it.') %}
+    {% endif %}
+    {% do return(assay.default___identifier(name)) %}
+{% endmacro %}
+
+{% macro spark___identifier(name) %}
+    {% if '${' in name %}
+        {% do assay._refuse('', 'Spark would read ${ in the name ' ~ assay._shown(name) ~ ' as a variable. Rename it.') %}
+    {% endif %}
+    {% do return('`' ~ name.replace('`', '``') ~ '`') %}
+{% endmacro %}
+
+
+{# A value: none, a boolean, a number, text, a date or a timestamp. #}
+{% macro _literal(value) %}
+    {% if value is none %}
+        {% do return('null') %}
+    {% elif value is boolean %}
+        {% do return(value | lower) %}
+    {% elif value is string %}
+        {% if '\x00' in value %}
+            {% do assay._refuse('', 'SQL text cannot hold the NUL character in ' ~ assay._shown(value) ~ '. Remove it.') %}
+        {% endif %}
+        {% do return(adapter.dispatch('_text_literal', 'assay')(value)) %}
+    {% elif value is float %}
+        {% set spelling = {'inf': 'Infinity', '-inf': '-Infinity', 'nan': 'NaN'}.get(value | string, value) %}
+        {% do return(assay._double("'" ~ spelling ~ "'")) %}
+    {% elif value is number %}
+        {% do return('(' ~ value ~ ')' if value < 0 else value | string) %}
+    {% elif value.year is defined and value.hour is defined %}
+        {% do return(adapter.dispatch('_timestamp_literal', 'assay')(value)) %}
+    {% elif value.year is defined %}
+        {% do return("date '" ~ value.isoformat() ~ "'") %}
+    {% endif %}
+    {% do assay._refuse('', 'a value must be a number, text, a boolean, a date or a timestamp, not ' ~ assay._shown(value) ~ '.') %}
+{% endmacro %}
+
+{% macro default___text_literal(text) %}
+    {% do return("'" ~ text.replace("'", "''") ~ "'") %}
+{% endmacro %}
+
+{# Spark reads backslash escapes in a literal, and substitutes ${...} before it parses. #}
+{% macro spark___text_literal(text) %}
+    {% do return("'" ~ text.replace('\\', '\\\\').replace("'", '\\u0027').replace('$', '\\u0024') ~ "'") %}
+{% endmacro %}
+
+{% macro default___timestamp_literal(value) %}
+    {% do return(('timestamptz' if value.tzinfo else 'timestamp') ~ " '" ~ value.isoformat(' ') ~ "'") %}
+{% endmacro %}
+
+{% macro spark___timestamp_literal(value) %}
+    {% do return(('timestamp' if value.tzinfo else 'timestamp_ntz') ~ " '" ~ value.isoformat(' ') ~ "'") %}
+{% endmacro %}
+
+
+{# A user's SQL expression, made safe to place beside any operator. The line break ends a trailing comment. #}
+{% macro _expression(sql, macro, argument) %}
+    {% if sql is not string or not sql | trim %}
+        {% do assay._refuse(macro, argument ~ ' must be a SQL expression written as text, not ' ~ assay._shown(sql) ~ '.') %}
+    {% endif %}
+    {% do return('(' ~ sql ~ ('\n)' if '--' in sql else ')')) %}
+{% endmacro %}

@@ -1,0 +1,35 @@
+{# `by` as a list of {name, sql}. It may be a column, a mapping from names to SQL expressions, or a list of both. #}
+{% macro _strata(by, macro, argument='by') %}
+    {% set strata = [] %}
+    {% for item in assay._list([] if by is none else [by] if by is string or by is mapping else by, macro, argument) %}
+        {% if item is mapping %}
+            {% for name, sql in item.items() %}
+                {% do strata.append({'name': name, 'sql': assay._expression(sql, macro, argument ~ ' ' ~ assay._shown(name))}) %}
+            {% endfor %}
+        {% else %}
+            {% do strata.append({'name': item, 'sql': assay._identifier(assay._name(item, macro, 'each item of ' ~ argument))}) %}
+        {% endif %}
+    {% endfor %}
+    {% do assay._columns(strata | map(attribute='name') | list, macro, argument, most=32) %}
+    {% do return(strata) %}
+{% endmacro %}
+
+
+{# A stratum's value as tables show it, from its _as_text. Never NULL, and different values stay different. #}
+{% macro _stratum_value(text) -%}
+    case when {{ text }} is null then '(unset)' when trim(both '"' from {{ text }}) = '(unset)' then '"' || {{ text }} || '"' else {{ text }} end
+{%- endmacro %}
+
+
+{# `language=ha, difficulty=easy`, from the names and the SQL of their _stratum_value. A NULL value
+   is left out, and a value that could pass for two is quoted. #}
+{% macro _stratum_label(names, values) %}
+    {% set pairs = [] %}
+    {% for value in values %}
+        {% set pair -%}
+            {{ assay._literal(names[loop.index0] ~ '=') }} || case when {{ value }} like '%, %=%' then '"' || replace({{ value }}, '"', '""') || '"' else {{ value }} end
+        {%- endset %}
+        {% do pairs.append(pair) %}
+    {% endfor %}
+    {% do return("coalesce(nullif(concat_ws(', ', " ~ pairs | join(', ') ~ "), ''), 'overall')" if pairs else assay._text("'overall'")) %}
+{% endmacro %}
