@@ -1,0 +1,149 @@
+"""Every case in cases/ gives the same rows through dbt, on each engine, as through Python.
+
+ENGINES=duckdb,postgres and AREAS=sampling,checks narrow a run, as does pytest's -k.
+"""
+
+import datetime
+import os
+import re
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+
+import duckdb
+import jinja2
+import pytest
+from tests.engines import fixtures
+from tests.engines.case import Case, DataTest, Ref, spelled
+from tests.engines.comparing import assert_same_table
+from tests.engines.project import Project
+
+import assay
+from assay import macros
+from assay.session import Session
+
+pytestmark = pytest.mark.engines
+
+_ALL_AREAS = ",".join(sorted(path.stem for path in Path(__file__).parent.glob("cases/*.py")))
+AREAS = [
+    import_module(f"tests.engines.cases.{area}")
+    for area in os.environ.get("AREAS", _ALL_AREAS).split(",")
+]
+TABLES = fixtures.TABLES | {k: v for area in AREAS for k, v in getattr(area, "TABLES", {}).items()}
+CASES = {case.name: case for area in AREAS for case in area.CASES}
+MODELS = [name for name, case in CASES.items() if not isinstance(case, DataTest)]
+DATA_TESTS = [name for name in CASES if name not in MODELS]
+
+
+def test_names_are_not_shared():
+    names = [name for area in AREAS for name in getattr(area, "TABLES", {})]
+    names += [*fixtures.TABLES, *(case.name for area in AREAS for case in area.CASES)]
+    assert sorted(names) == sorted(set(names))
+
+
+class _Macros:
+    def __getattr__(self, name):
+        return partial(macros.call, name)
+
+
+@cache
+def through_python(name):
+    """A fixture, or a case's result, as Arrow."""
+    if name in TABLES:
+        return TABLES[name]
+    case = CASES[name]
+    if isinstance(case, Case):
+        arguments = {
+            key: through_python(value.name) if isinstance(value, Ref) else value
+            for key, value in case.arguments.items()
+        }
+        return getattr(assay, case.macro)(through_python(case.table), **arguments).to_arrow_table()
+    with Session() as session:
+        template = jinja2.Template(case.jinja, extensions=["jinja2.ext.do"])
+        sql = template.render(
+            assay=_Macros(),
+            modules={"datetime": datetime},
+            table=lambda name: session.register(through_python(name)),
+        )
+        return session.arrow(sql)
+
+
+def _relation(name):
+    return f"source('fixtures', '{name}')" if name in TABLES else f"ref('{name}')"
+
+
+def _with_relations(jinja):
+    return re.sub(r"""\btable\(['"](\w+)['"]\)""", lambda match: _relation(match[1]), jinja)
+
+
+def _model(case):
+    if not case.error:
+        return _with_relations(case.jinja)
+    # A refusal while dbt parses would stop the other cases too.
+    inputs = " ".join(f"{{{{ {call} }}}}" for call in re.findall(r"\btable\(.*?\)", case.jinja))
+    return _with_relations(f"{{% if execute %}}{case.jinja}{{% else %}}{inputs}{{% endif %}}")
+
+
+def _properties(table, tests):
+    declared = []
+    for case in tests:
+        if case.table == table:
+            arguments = {
+                key: _with_relations(spelled(value)) if isinstance(value, Ref) else value
+                for key, value in case.arguments.items()
+            }
+            config = {"store_failures": True, **case.config}
+            body = {"name": case.name, "arguments": arguments, "config": config}
+            declared.append({f"assay.{case.test}": body})
+    return {"name": table, "data_tests": declared}
+
+
+@pytest.fixture(scope="session")
+def built(engine, request, tmp_path_factory):
+    """dbt's result for each selected case, from one run of the models and one of the tests."""
+    specs = [item.callspec.params for item in request.session.items if hasattr(item, "callspec")]
+    selected = {spec["case_name"] for spec in specs if "case_name" in spec}
+    project = Project(tmp_path_factory.mktemp(engine.name), engine)
+    for name, table in TABLES.items():
+        engine.load("fixtures", name, table)
+    for name in MODELS:
+        project.write(f"models/{name}.sql", _model(CASES[name]))
+    tests = [CASES[name] for name in DATA_TESTS]
+    sources = [{"name": "fixtures", "tables": [_properties(name, tests) for name in TABLES]}]
+    models = [_properties(name, tests) for name in MODELS]
+    project.write("models/properties.yml", {"sources": sources, "models": models})
+    project.configure()
+    selection = ["--indirect-selection", "empty", "--select", *(f"+{name}" for name in selected)]
+    # `dbt build` would skip whatever reads a table that fails a test on purpose.
+    results = [*project.attempt("run", *selection), *project.attempt("test", *selection)]
+    return {result.node.name: result for result in results}
+
+
+@pytest.mark.parametrize("case_name", MODELS)
+def test_macro(engine, built, case_name):
+    case, result = CASES[case_name], built[case_name]
+    if case.error:
+        assert result.status == "error"
+        assert re.search(case.error, result.message), result.message
+        with pytest.raises(assay.AssayError, match=case.error):
+            through_python(case_name)
+    else:
+        assert result.status == "success", result.message
+        expected = duckdb.from_arrow(through_python(case_name))
+        actual = engine.query(f"select * from {result.node.relation_name}")
+        assert_same_table(actual, (expected.columns, expected.fetchall()))
+
+
+@pytest.fixture(scope="session")
+def first_failures():
+    """Each generic test's stored failures on the first engine that ran it."""
+    return {}
+
+
+@pytest.mark.parametrize("case_name", DATA_TESTS)
+def test_generic_test(engine, built, first_failures, case_name):
+    result = built[case_name]
+    assert result.status == CASES[case_name].status, result.message
+    if result.status != "error":
+        stored = engine.query(f"select * from {result.node.relation_name}")
+        assert_same_table(stored, first_failures.setdefault(case_name, stored))
