@@ -5,23 +5,29 @@
 {% endmacro %}
 
 
+{# The names of internal columns: `prefix`_1, `prefix`_2 and so on, one for each of `items`. #}
+{% macro _numbered(prefix, items) %}
+    {% set names = [] %}
+    {% for item in items %}{% do names.append(prefix ~ '_' ~ loop.index) %}{% endfor %}
+    {% do return(names) %}
+{% endmacro %}
+
+
+{% macro _quoted_names(names) %}
+    {% set quoted = [] %}
+    {% for name in names %}{% do quoted.append(assay._identifier(name)) %}{% endfor %}
+    {% do return(quoted) %}
+{% endmacro %}
+
+
 {# One row per cell of each grain: the `within` columns, assay_grain_number, grain, stratum,
    assay_key_1... (NULL where rolled up), and `measures`, a mapping from a name to an aggregate that
    adds up across cells. The table is aggregated once, to its finest cells; only those are labelled
    and rolled up. A cell with no rows has NULL measures. #}
 {% macro _cells(source, strata, measures, grains=none, within=[]) %}
 {%- set grains = grains or assay._grains(strata) -%}
-{%- set names = strata | map(attribute='name') | list -%}
-{%- set keys = [] -%}
-{%- for stratum in strata %}{% do keys.append('assay_key_' ~ loop.index) %}{% endfor -%}
-{%- set partition = [] -%}
-{%- for column in within %}{% do partition.append(assay._identifier(column)) %}{% endfor -%}
-{%- set sets = [] -%}
-{%- for grain in grains -%}
-    {%- set members = [] -%}
-    {%- for name in names if name in grain %}{% do members.append(keys[names.index(name)]) %}{% endfor -%}
-    {%- do sets.append(members) -%}
-{%- endfor -%}
+{%- set keys = assay._numbered('assay_key', strata) -%}
+{%- set partition = assay._quoted_names(within) -%}
 with assay_finest as (
     select
         {%- for column in partition %} {{ column }},{% endfor %}
@@ -35,60 +41,96 @@ with assay_finest as (
     {%- if partition or keys %}
     group by {{ range(1, (partition + keys) | length + 1) | join(', ') }}
     {%- endif %}
-)
-{%- if not strata %}
-select {% for column in partition %}{{ column }}, {% endfor %}1 as assay_grain_number,
-    {{ assay._text("'overall'") }} as grain, {{ assay._text("'overall'") }} as stratum, {{ measures | join(', ') }}
-from assay_finest
-{%- else %},
+),
 
+{{ assay._rolling_up('assay_finest', strata, measures | list, grains, partition) }}
+
+select {% for column in partition %}{{ column }}, {% endfor %}assay_grain_number,
+    {{ assay._cell_labels(strata, grains) }},
+    {{ (keys + measures | list) | join(', ') }}
+from assay_rolled_up
+{% endmacro %}
+
+
+{# The columns `grain` and `stratum`, from assay_grain_number and the keys. #}
+{% macro _cell_labels(strata, grains) -%}
+    {%- set names = strata | map(attribute='name') | list -%}
+    case assay_grain_number
+        {%- for grain in grains %} when {{ loop.index }} then {{ assay._literal(names | select('in', grain) | join(', ') or 'overall') }}{% endfor %} end as grain,
+    {{ assay._stratum_label(names, assay._numbered('assay_key', strata)) }} as stratum
+{%- endmacro %}
+
+
+{# CTEs that end in assay_rolled_up: the columns `measures` of the CTE `finest`, summed for every grain.
+   `finest` holds the keys' raw values; the result holds them as shown, with assay_grain_number.
+   The columns `within` and `parts` are never rolled up. Each combination of `declared` values
+   has a cell for every `within`, in which the parts and measures are NULL if it has no rows. #}
+{% macro _rolling_up(finest, strata, measures, grains, within=[], parts=[], declared={}) %}
+{%- set keys = assay._numbered('assay_key', strata) -%}
+{%- set sets = [] -%}
+{%- for grain in grains -%}
+    {%- set members = [] -%}
+    {%- for stratum in strata %}{% do members.extend([keys[loop.index0]] if stratum.name in grain else []) %}{% endfor -%}
+    {%- do sets.append(members) -%}
+{%- endfor -%}
+{%- set grouped = keys | select('in', sets | sum(start=[])) | list -%}
+{%- set closed = {} -%}
+{%- for stratum in strata -%}
+    {%- if declared.get(stratum.name) %}{% do closed.update({keys[loop.index0]: stratum.name}) %}{% endif -%}
+{%- endfor -%}
+{%- set open = within + keys | reject('in', closed) | list -%}
 assay_as_text as (
-    select
-        {%- for column in partition %} {{ column }},{% endfor %}
-        {%- for key in keys %}
-        {{ assay._as_text(key) }} as {{ key }},
+    select {{ (within + parts + measures) | join(', ') }}
+        {%- for key in keys %},
+        {{ assay._as_text(key) }} as {{ key }}
         {%- endfor %}
-        {{ measures | join(', ') }}
-    from assay_finest
+    from {{ finest }}
 ),
 
 assay_named as (
-    select
-        {%- for column in partition %} {{ column }},{% endfor %}
-        {%- for key in keys %}
-        {{ assay._stratum_value(key) }} as {{ key }},
+    select {{ (within + parts + measures) | join(', ') }}
+        {%- for key in keys %},
+        {{ assay._stratum_value(key) }} as {{ key }}
         {%- endfor %}
-        {{ measures | join(', ') }}, 1 as assay_real
     from assay_as_text
-    {%- if not within %}
+    {%- for key, name in closed.items() %}
+    {{ 'where' if loop.first else 'and' }} {{ assay._is_declared(key, name, declared[name]) }}
+    {%- endfor %}
+),
+
+assay_with_empty as (
+    select * from assay_named
     {#- Spark gives no overall row for empty input, so the input is never empty. #}
+    {%- for seen in ([] if within else [false]) + ([true] if closed and open else []) %}
     union all
-    select {{ 'null, ' * (keys | length + measures | length) }}0
+    select {{ (within + ['null'] * (parts + measures) | length) | join(', ') }}
+        {%- for key in keys %}, {{ assay._stratum_value(key) if key in closed else key if seen else 'null' }}{% endfor %}
+    from (select {{ 'distinct ' ~ open | join(', ') ~ ' from assay_named' if seen else '1 as assay_one' }}) as assay_seen
+        {%- for key, name in closed.items() %}
+    cross join (values {% for value in declared[name] %}({{ assay._literal(value) }}){{ ', ' if not loop.last }}{% endfor %}) as {{ key }}_values ({{ key }})
+        {%- endfor %}
+    {%- endfor %}
+),
+
+assay_grouping_sets as (
+    select {{ (within + parts + grouped + ['']) | join(', ') }}
+        {%- for key in keys if key not in grouped %}{{ assay._text('null') }} as {{ key }}, {% endfor %}
+        {%- for name in measures %}sum({{ name }}) as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+    from assay_with_empty
+    {%- if within or parts or grouped %}
+    group by grouping sets ({% for members in sets %}({{ (within + parts + members) | join(', ') }}){{ ', ' if not loop.last }}{% endfor %})
     {%- endif %}
+    {%- for key in grouped if key not in closed and not within %}
+    {{ 'having' if loop.first else 'and' }} grouping({{ key }}) = case when {{ key }} is null then 1 else 0 end
+    {%- endfor %}
 ),
 
 assay_rolled_up as (
-    select {{ (partition + keys) | join(', ') }}
-        {%- for name in measures %}, sum({{ name }}) as {{ name }}{% endfor %}
-    from assay_named
-    group by grouping sets ({% for members in sets %}({{ (partition + members) | join(', ') }}){{ ', ' if not loop.last }}{% endfor %})
-    having max(assay_real) = 1 or grouping({{ keys | join(') + grouping(') }}) = {{ keys | length }}
-),
-
-assay_numbered as (
     select *, case
         {%- for members in sets %}
-        when {% for key in keys %}{{ key }} is {{ 'not ' if key in members }}null{{ ' and ' if not loop.last }}{% endfor %} then {{ loop.index }}
+        when {% for key in keys %}{{ key }} is {{ 'not ' if key in members }}null{{ ' and ' if not loop.last }}{% else %}true{% endfor %} then {{ loop.index }}
         {%- endfor %}
         end as assay_grain_number
-    from assay_rolled_up
+    from assay_grouping_sets
 )
-
-select {% for column in partition %}{{ column }}, {% endfor %}assay_grain_number,
-    case assay_grain_number
-        {%- for grain in grains %} when {{ loop.index }} then {{ assay._literal(names | select('in', grain) | join(', ') or 'overall') }}{% endfor %} end as grain,
-    {{ assay._stratum_label(names, keys) }} as stratum,
-    {{ (keys + measures | list) | join(', ') }}
-from assay_numbered
-{%- endif %}
-{% endmacro %}
+{%- endmacro %}

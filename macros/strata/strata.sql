@@ -1,5 +1,5 @@
 {# `by` as a list of {name, sql}. It may be a column, a mapping from names to SQL expressions, or a list of both. #}
-{% macro _strata(by, macro, argument='by') %}
+{% macro _strata(by, macro, argument='by', most=32) %}
     {% set strata = [] %}
     {% for item in assay._list([] if by is none else [by] if by is string or by is mapping else by, macro, argument) %}
         {% if item is mapping %}
@@ -10,7 +10,7 @@
             {% do strata.append({'name': item, 'sql': assay._identifier(assay._name(item, macro, 'each item of ' ~ argument))}) %}
         {% endif %}
     {% endfor %}
-    {% do assay._columns(strata | map(attribute='name') | list, macro, argument, most=32) %}
+    {% do assay._columns(strata | map(attribute='name') | list, macro, argument, most=most) %}
     {% do return(strata) %}
 {% endmacro %}
 

@@ -1,0 +1,68 @@
+{# `rates` and `means` as one list of {name, sql, is_rate}. #}
+{% macro _rollup_metrics(rates, means, macro) %}
+    {% set metrics = [] %}
+    {% for argument, given in [('rates', rates), ('means', means)] %}
+        {% for metric in assay._strata(given, macro, argument, most=200) %}
+            {% do metrics.append({'name': metric.name, 'sql': metric.sql, 'is_rate': argument == 'rates'}) %}
+        {% endfor %}
+    {% endfor %}
+    {% if not metrics %}
+        {% do assay._refuse(macro, 'there is no metric. Name columns of booleans as rates, or of numbers as means.') %}
+    {% endif %}
+    {% do assay._columns(metrics | map(attribute='name') | list, macro, 'the list of rates and means', most=200) %}
+    {% do return(metrics) %}
+{% endmacro %}
+
+
+{# SQL for a metric's value in one row: 1 or 0 for a rate, a double for a mean, NULL where it is
+   missing. Anything else stops the query, as does a number whose cube could overflow a sum. #}
+{% macro _metric_value(metric) -%}
+    {%- if metric.is_rate -%}
+        coalesce({{ assay._as_bit(metric.sql) }}, case when not {{ assay._is_missing(metric.sql) }} then {{
+            assay._fail(['the rate ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
+                '. A rate takes booleans, or 0 and 1. Other numbers make a mean.']) }} end)
+    {%- else -%}
+        case when abs({{ assay._as_number(metric.sql) }}) < 1e90 then {{ assay._as_number(metric.sql) }}
+            when not {{ assay._is_missing(metric.sql) }} then {{
+            assay._fail(['the mean ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
+                '. A mean takes finite numbers, under 1e90 in size. Mend the value, or make it NULL.']) }} end
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# `sets` as lists of names in the order of `strata`, or the usual grains where it is none. #}
+{% macro _grouping_sets(sets, strata, macro) %}
+    {% if sets is none %}
+        {% do return(assay._grains(strata)) %}
+    {% endif %}
+    {% set names = strata | map(attribute='name') | list %}
+    {% set grains = [] %}
+    {% for members in assay._list(sets, macro, 'sets', least=1, most=256) %}
+        {% set members = assay._columns(members, macro, 'a set in sets') %}
+        {% for name in members if name not in names %}
+            {% do assay._refuse(macro, 'sets names ' ~ assay._shown(name) ~ ', which is not in by. ' ~ assay._choices(name, names)) %}
+        {% endfor %}
+        {% set grain = names | select('in', members) | list %}
+        {% if grain not in grains %}
+            {% do grains.append(grain) %}
+        {% endif %}
+    {% endfor %}
+    {% do return(grains) %}
+{% endmacro %}
+
+
+{# Refuses columns of the user's that would meet each other, or one of `outputs`, in a result. #}
+{% macro _refuse_output_clash(names, outputs, macro) %}
+    {% for name in assay._columns(names, macro, 'the list of keys') if name | lower in outputs or (name | lower).startswith('assay_') %}
+        {% do assay._refuse(macro, 'the result has its own use for the name ' ~ assay._shown(name) ~ '. Rename the column, or give '
+            ~ 'by a mapping from another name to it, such as ' ~ assay._shown({'my_' ~ name: assay._identifier(name)}) ~ '.') %}
+    {% endfor %}
+{% endmacro %}
+
+
+{# A column that says which rows belong together, so that a missing value in it stops the query. #}
+{% macro _present(column, argument) -%}
+    {%- set sql = assay._identifier(column) -%}
+    case when case when {{ assay._is_missing(sql) }} then {{ assay._fail(['the ' ~ argument ~ ' ' ~ assay._shown(column)
+        ~ ' is missing in a row. Give every row a value, or leave such rows out.']) }} else 1 end = 1 then {{ sql }} end
+{%- endmacro %}

@@ -1,0 +1,121 @@
+{% macro rollup(source, rates=[], means=[], by=[], unit=none, confidence=0.95, strata=none, sets=none, within=none) %}
+{%- set source = assay._source(source, 'rollup') -%}
+{%- set metrics = assay._rollup_metrics(rates, means, 'rollup') -%}
+{%- set by = assay._strata(by, 'rollup') -%}
+{%- set unit = assay._columns(unit, 'rollup', 'unit') -%}
+{%- set within = assay._columns(within, 'rollup', 'within') -%}
+{%- set declared = assay._declared_strata(strata, 'rollup') -%}
+{%- set grains = assay._grouping_sets(sets, by, 'rollup') -%}
+{%- do assay._number(confidence, 'rollup', 'confidence', above=0, below=1) -%}
+{%- do assay._refuse_output_clash(within + by | map(attribute='name') | list, assay._rollup_columns(), 'rollup') -%}
+
+{%- set outer = assay._numbered('assay_within', within) -%}
+{%- set keys = assay._numbered('assay_key', by) -%}
+{%- set units = assay._numbered('assay_unit', unit) -%}
+{%- set cell = outer + ['assay_grain_number'] + keys -%}
+{%- set has_rates = metrics | selectattr('is_rate') | list -%}
+{%- set has_means = metrics | rejectattr('is_rate') | list -%}
+{%- set sums, origins = [], [] -%}
+{%- for metric in metrics -%}
+    {%- do sums.extend(['assay_n_' ~ loop.index, 'assay_s1_' ~ loop.index]) -%}
+    {%- if not (metric.is_rate or unit) -%}
+        {%- do sums.extend(['assay_s2_' ~ loop.index, 'assay_s3_' ~ loop.index]) -%}
+        {%- do origins.append('assay_origin_' ~ loop.index) -%}
+    {%- endif -%}
+{%- endfor -%}
+{%- set wilson = assay._wilson('point', 'effective_n', 'assay_z') -%}
+{%- set skew_t = assay._skew_t('point', 'standard_error', 'skewness', 'effective_n', 'assay_t') -%}
+
+with assay_measured as {{ assay._not_materialized() }} (
+    select
+        {%- for column in within %}
+        {{ assay._identifier(column) }} as {{ outer[loop.index0] }},
+        {%- endfor %}
+        {%- for column in unit %}
+        {{ assay._present(column, 'unit') }} as {{ units[loop.index0] }},
+        {%- endfor %}
+        {%- for key in by %}
+        {{ key.sql }} as {{ keys[loop.index0] }},
+        {%- endfor %}
+        {%- for metric in metrics %}
+        {{ assay._metric_value(metric) }} as assay_x_{{ loop.index }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ source }}
+),
+
+{% if unit -%}
+assay_sums as (
+    {{ assay._sums_of_powers('assay_measured', outer + keys + units, metrics, highest=1) }}
+)
+{%- else -%}
+{{ assay._power_sums(outer + keys, metrics) }}
+{%- endif %},
+
+{{ assay._rolling_up('assay_sums', by, sums, grains, outer, units + origins, declared) }},
+{{ assay._merged_moments(cell, metrics, unit) }},
+{{ assay._per_metric('assay_moments', cell, metrics,
+    ['assay_n', 'assay_units', 'assay_point', 'assay_k'] + (['assay_variance'] if unit else []),
+    ['assay_n', 'assay_units', 'assay_point', 'assay_m1', 'assay_m2', 'assay_m3']) }},
+
+{#- The centre is a rounded mean, so the first moment about it is small but not quite zero. #}
+
+assay_central as (
+    select *,
+        assay_m2 - assay_m1 * assay_m1 / nullif(assay_units, 0) as assay_squares,
+        assay_m3 - assay_m1 / nullif(assay_units, 0) * (3 * assay_m2 - 2 * assay_m1 * assay_m1 / nullif(assay_units, 0)) as assay_cubes
+    from assay_per_metric
+),
+
+assay_estimates as (
+    select {{ cell | join(', ') }}, assay_metric_number, metric, assay_is_rate,
+        {{ assay._bigint('coalesce(assay_n, 0)') }} as n,
+        {{ assay._bigint('case when assay_is_rate then coalesce(assay_k, 0) end') }} as k,
+        assay_point as point,
+        {%- if unit %}
+        case when not assay_is_rate or assay_units < 2 or assay_point in (0, 1) then assay_units
+            when assay_variance > 0 then greatest(assay_units, least(assay_n, assay_point * (1 - assay_point) * assay_units / assay_variance))
+            else assay_n end
+        {%- else %}
+        coalesce(assay_n, 0)
+        {%- endif %} as effective_n,
+        case when assay_units > 1 and not assay_is_rate then sqrt(greatest(assay_squares, 0) / assay_units / (assay_units - 1)) end as standard_error,
+        case when assay_units > 1 and not assay_is_rate then
+            case when assay_units > 2 and assay_squares > 0 then assay_cubes / assay_squares * sqrt(assay_units / assay_squares) else 0 end end as skewness,
+        {{ assay._z(confidence) if has_rates else assay._double('null') }} as assay_z,
+        case when not assay_is_rate then assay_units - 1 end as assay_df
+    from assay_central
+)
+{%- if has_means %},
+
+assay_with_t as (
+    {{ assay._with_t_quantile('assay_estimates', assay._literal(1 - confidence), 'assay_df', 'assay_t') }}
+)
+{%- endif %}
+
+select
+    {%- for column in within %}
+    {{ outer[loop.index0] }} as {{ assay._identifier(column) }},
+    {%- endfor %}
+    metric,
+    case when assay_is_rate then '{{ 'wilson_clustered' if unit else 'wilson' }}' else 'skew_t' end as estimator,
+    {{ assay._cell_labels(by, grains) }},
+    {%- for key in by %}
+    {{ keys[loop.index0] }} as {{ assay._identifier(key.name) }},
+    {%- endfor %}
+    n, k, point,
+    {%- for limit in ['low', 'high'] %}
+    case when assay_is_rate then {{ wilson[limit] }}
+        {%- if has_means %}
+        else {{ skew_t[limit] }}
+        {%- endif %} end as {{ limit }},
+    {%- endfor %}
+    effective_n, standard_error, skewness, {{ assay._literal(confidence) }} as confidence_level
+from {{ 'assay_with_t' if has_means else 'assay_estimates' }}
+order by {{ (outer + ['assay_metric_number', 'assay_grain_number'] + keys) | join(', ') }}
+{% endmacro %}
+
+
+{% macro _rollup_columns() %}
+    {% do return(['metric', 'estimator', 'grain', 'stratum', 'n', 'k', 'point', 'low', 'high', 'effective_n',
+        'standard_error', 'skewness', 'confidence_level']) %}
+{% endmacro %}
