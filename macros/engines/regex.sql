@@ -1,0 +1,99 @@
+{# A regex is written in RE2's syntax, which is DuckDB's, and is translated for the other engines. #}
+
+{# A pattern in pieces: escapes, classes, openings of groups, counts and single characters. #}
+{% macro _regex_tokens(pattern, place) %}
+    {% if pattern is not string or not pattern or pattern | length > 10000 %}
+        {% do assay._refuse(place, 'regex must be text of 1 to 10000 characters, not ' ~ assay._shown(pattern) ~ '.') %}
+    {% endif %}
+    {% set tokens = modules.re.findall('(?s)\\\\Q.*?(?:\\\\E|\\Z)|' ~ assay._regex_escape_pattern()
+        ~ '|\\[(?:\\^\\]|\\])?(?:\\[:\\^?[a-z]+:\\]|\\\\.|(?!\\[:\\^?[a-z]+:\\])[^\\]\\\\])*\\]'
+        ~ '|\\(\\?(?:<?[=!]|P?<\\w+>|[a-zA-Z-]*[:)])|\\{\\d+(?:,\\d*)?\\}|.', pattern) %}
+    {% set state = namespace(depth=0, fault=none) %}
+    {% for token in tokens if not state.fault %}
+        {% set state.depth = state.depth + (token[0] == '(') - (token[0] in '()' and token[-1] == ')') %}
+        {% set last = '(' if loop.first else loop.previtem %}
+        {% if token in ['(?=', '(?!', '(?<=', '(?<!'] or modules.re.fullmatch('\\\\[1-9]', token) %}
+            {% set state.fault = 'RE2 syntax has no lookaround or backreference such as ' ~ token ~ '. Write two checks, or an expr' %}
+        {% elif token in ['[', '\\'] or state.depth < 0 %}
+            {% set state.fault = 'a ' ~ token ~ ' stands alone. For the character itself, write \\' ~ token %}
+        {% elif token in ['*', '+', '?'] and (last[0] in '(|' or (token != '?' and last in ['*', '+', '?'])) %}
+            {% set state.fault = 'a ' ~ token ~ ' has nothing to repeat. For any text write .* and for the character itself \\' ~ token %}
+        {% endif %}
+    {% endfor %}
+    {% if state.fault or state.depth %}
+        {% do assay._refuse(place, 'the regex ' ~ assay._shown(pattern) ~ ' is not valid: '
+            ~ (state.fault or 'a ( is never closed. For the character itself, write \\(') ~ ' instead.') %}
+    {% endif %}
+    {% do return(tokens) %}
+{% endmacro %}
+
+{% macro _regex_escape_pattern() %}\\[pPx]\{[^}]*\}|\\[pP].|\\x[0-9a-fA-F]{2}|\\.{% endmacro %}
+
+
+{# Whether text holds a match, or with `full` is one. #}
+{% macro _matches(sql, pattern, full, place) %}
+    {% do return(adapter.dispatch('_matches', 'assay')(sql, pattern, full, place)) %}
+{% endmacro %}
+
+{% macro default___matches(sql, pattern, full, place) -%}
+    {{ 'regexp_full_match' if full else 'regexp_matches' }}({{ sql }}, {{ assay._literal(pattern) }})
+{%- endmacro %}
+
+{# _as_text has the C collation, in which classes and letter case are ASCII's alone. #}
+{% macro postgres___matches(sql, pattern, full, place) %}
+    {% set regex = assay._portable_regex(pattern, {'\\b': '\\y', '\\B': '\\Y', '\\z': '\\Z'}, {}, place) %}
+    {% if modules.re.search('\\\\[pP]', regex.body.replace('\\\\', '')) %}
+        {% do assay._refuse(place, 'PostgreSQL has no \\p classes. List the characters in [ ] instead.') %}
+    {% elif regex.ignore_case and not (pattern.isascii() and '\\x' not in pattern) %}
+        {% do assay._refuse(place, 'PostgreSQL would apply (?i) to ASCII letters only. List both cases in [ ] instead.') %}
+    {% endif %}
+    {% do return('(' ~ sql ~ (' ~* ' if regex.ignore_case else ' ~ ') ~ assay._literal('^(?:' ~ regex.body ~ ')$' if full else regex.body) ~ ')') %}
+{% endmacro %}
+
+{# Java's $ also matches before a last line break, its \b knows letters that its \w does not, and
+   its scripts are spelt \p{IsGreek}. #}
+{% macro spark___matches(sql, pattern, full, place) %}
+    {% set regex = assay._portable_regex(pattern,
+        {'$': '\\z', '\\b': '(?:(?<=\\w)(?!\\w)|(?<!\\w)(?=\\w))', '\\B': '(?:(?<=\\w)(?=\\w)|(?<!\\w)(?!\\w))'},
+        {'[:alpha:]': 'a-zA-Z', '[:digit:]': '0-9', '[:alnum:]': 'a-zA-Z0-9', '[:upper:]': 'A-Z', '[:lower:]': 'a-z', '[:word:]': '\\w',
+            '[:space:]': '\\s', '[:blank:]': ' \\t', '[:punct:]': '!-/:-@\\[-`{-~', '[:xdigit:]': '0-9a-fA-F', '[:ascii:]': '\\x00-\\x7f',
+            '[:cntrl:]': '\\x00-\\x1f\\x7f', '[:graph:]': '!-~', '[:print:]': ' -~'}, place) %}
+    {% set body = modules.re.sub('(\\\\[pP]\\{)([A-Z]\\w{2,}\\})', '\\1Is\\2', regex.body) %}
+    {% do return('(' ~ sql ~ ' rlike ' ~ assay._literal(('(?iu)' if regex.ignore_case else '') ~ ('^(?:' ~ body ~ ')\\z' if full else body)) ~ ')') %}
+{% endmacro %}
+
+
+{# A pattern's `body` in the syntax that PostgreSQL and Java share, and whether to `ignore_case`. One
+   engine's own spellings are `outside` and `inside` a class. #}
+{% macro _portable_regex(pattern, outside, inside, place) %}
+    {% set tokens = assay._regex_tokens(pattern, place) %}
+    {% set flags = tokens[0] if modules.re.fullmatch('\\(\\?[is]+\\)', tokens[0]) else '' %}
+    {% set space = '\\t\\n\\f\\r ' %}
+    {% set outside = dict({'.': '[\\s\\S]' if 's' in flags else '[^\\n]', '\\s': '[' ~ space ~ ']', '\\S': '[^' ~ space ~ ']',
+        '{': '\\{', '\\v': '\\u000b'}, **outside) %}
+    {% set inside = dict({'\\s': space, '\\v': '\\u000b', '[': '\\[', ']': '\\]', '&': '\\&'}, **inside) %}
+    {% set body = [] %}
+    {% for token in tokens[1 if flags else 0:] %}
+        {% if token[0] == '[' %}
+            {% do body.append('[') %}
+            {% for member in modules.re.findall('(?s)\\[:\\^?[a-z]+:\\]|' ~ assay._regex_escape_pattern() ~ '|.', token[1:-1]) %}
+                {% do body.append(inside.get(member) or assay._portable_regex_token(member, place)) %}
+            {% endfor %}
+            {% do body.append(']') %}
+        {% else %}
+            {% do body.append(outside.get(token) or assay._portable_regex_token(token, place)) %}
+        {% endif %}
+    {% endfor %}
+    {% do return({'body': body | join, 'ignore_case': 'i' in flags}) %}
+{% endmacro %}
+
+{% macro _portable_regex_token(token, place) %}
+    {% if token[0] == '(' and token[-1] == '>' %}
+        {% do return('(?:') %}
+    {% elif modules.re.fullmatch('\\\\x(..|\\{.{1,4}\\})', token) %}
+        {% do return('\\u' ~ token[2:].strip('{}').zfill(4)) %}
+    {% elif modules.re.match('\\(\\?(?!:)|\\[:\\^|\\\\(?![dDwWSAafnrtpP])[a-zA-Z0-9]', token) %}
+        {% do assay._refuse(place, token ~ ' in a regex would not mean the same on ' ~ adapter.type() ~ ' as in RE2. Write the pattern without it.') %}
+    {% endif %}
+    {% do return(token) %}
+{% endmacro %}

@@ -1,0 +1,6 @@
+{# The rows that fail a check whose threshold trips. dbt warns if there are any, and fails if a
+   threshold that tripped is an error's. #}
+{% test checks_pass(model, checks, key=none, column_name=none) %}
+{{ config(error_if="> 0 and min(check_status) = 'error'") }}
+{{ assay._tripping_rows(model, checks, key, column_name) }}
+{% endtest %}
