@@ -1,0 +1,98 @@
+"""Marks the rows that fail checks, and counts them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from assay.checks.preparing import Check, prepare_checks
+from assay.errors import AssayError
+from assay.macros import call, render
+from assay.session import Connection, Relation
+from assay.sources import POSITION, Source, Table, opened
+
+__all__ = [
+    "Check",
+    "Key",
+    "check",
+    "check_summary",
+    "mask_sql",
+    "prepare_checks",
+    "refuse_clash",
+    "summary_sql",
+]
+
+Key = str | Sequence[str] | None
+
+# Operators of a plan that may hand rows on in another order than they came.
+_REORDERING = re.compile(r'"name": "[^"]*(JOIN|WINDOW|PRODUCT)', re.IGNORECASE)
+
+
+def check(
+    source: Source,
+    checks: Sequence[Mapping[str, Any]],
+    key: Key = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """The source's rows, with a boolean `fails_<name>` for each check and `is_valid`.
+
+    `key` orders the rows for `unique`, `increasing` and `decreasing`. A file or a frame has its own
+    order to fall back on.
+    """
+    with opened(source, con) as table:
+        return table.session.result(mask_sql(table, prepare_checks(table, checks), key))
+
+
+def check_summary(
+    source: Source,
+    checks: Sequence[Mapping[str, Any]],
+    by: Any = None,
+    key: Key = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """A row for each check, overall and in each stratum of `by`: its failures, rate and status."""
+    with opened(source, con) as table:
+        prepared = prepare_checks(table, checks, "check_summary")
+        return table.session.result(summary_sql(table, prepared, by, key))
+
+
+def summary_sql(table: Table, checks: list[Check], by: Any, key: Key) -> str:
+    """The SQL of `check_summary`, for prepared checks."""
+    source, order = table.sql, _key(table, key, "check_summary")
+    if _need_order(checks) and table.positioned:
+        source, order = table.positioned, [*order, POSITION]
+    return render("check_summary", source, checks, by, order, dialect=table.dialect)
+
+
+def mask_sql(table: Table, checks: list[Check], key: Key) -> str:
+    """The SQL of `check`, for prepared checks. It sorts only if the rows would lose their order."""
+    refuse_clash(table, ["is_valid", *(f"fails_{check['name']}" for check in checks)])
+    order = _key(table, key, "check")
+    if _need_order(checks) and table.positioned:
+        order.append(POSITION)
+    else:
+        sql = table.render("check", checks, order)
+        if not (table.columns and _reorders(table, sql)):
+            return sql
+    return table.in_order(lambda rows: render("check", rows, checks, order))
+
+
+def refuse_clash(table: Table, added: list[str]) -> None:
+    """The macro refuses too, but only in the words of a failed cast."""
+    for name in set(map(str.lower, added)).intersection(map(str.lower, table.columns)):
+        raise AssayError(f"check: the table already has a column {name!r}. Rename or drop it.")
+
+
+def _key(table: Table, key: Key, macro: str) -> list[str]:
+    return [table.column(name) for name in call("_columns", key, macro, "key")]
+
+
+def _need_order(checks: list[Check]) -> bool:
+    return any("order_by" in check and check.get("keep") != "none" for check in checks)
+
+
+def _reorders(table: Table, sql: str) -> bool:
+    """Only the plan can tell: DuckDB makes a join of a long `in`, and an `expr` may hold anything."""
+    (plan,) = table.session.rows(f"explain (format json) {sql}")
+    return bool(_REORDERING.search(plan["explain_value"]))
