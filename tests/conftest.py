@@ -24,6 +24,7 @@ class Finished:
 def cli(tmp_path, monkeypatch):
     """Run `assay` in this process, in tmp_path, and check its exit code unless `exit` is None."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ASSAY_TRACEBACK", "1")
 
     def run(*arguments, exit=0):
         result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)

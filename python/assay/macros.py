@@ -4,6 +4,7 @@ import contextlib
 import datetime
 import hashlib
 import json
+import pickle
 import re
 from collections.abc import Callable, Mapping
 from functools import cache, partial
@@ -101,11 +102,25 @@ def _sources() -> dict[str, str]:
 
 
 class _BytecodeCache(jinja2.FileSystemBytecodeCache):
-    """Compiling macros takes longer than a small query does, but a full disk is no reason to stop."""
+    """Compiling macros takes longer than a small query does, but the cache is never needed."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        try:
+            super().load_bytecode(bucket)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            bucket.reset()
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         with contextlib.suppress(OSError):
             super().dump_bytecode(bucket)
+
+
+def _bytecode_cache() -> _BytecodeCache | None:
+    """Jinja refuses a cache folder that another user owns or could write to."""
+    try:
+        return _BytecodeCache(pattern="assay-%s.cache")
+    except (RuntimeError, OSError):
+        return None
 
 
 class _Package(dict[str, Callable[..., Any]]):
@@ -117,7 +132,7 @@ class _Package(dict[str, Callable[..., Any]]):
             loader=jinja2.DictLoader(_sources()),
             extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
             undefined=jinja2.StrictUndefined,
-            bytecode_cache=_BytecodeCache(pattern="assay-%s.cache"),
+            bytecode_cache=_bytecode_cache(),
         )
         self._environment.globals |= {
             "assay": self,

@@ -1,19 +1,22 @@
 """The one place that runs SQL."""
 
-import re
 import secrets
+import shutil
 import tempfile
 import threading
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
-from weakref import WeakKeyDictionary
 
 import duckdb
 
+from assay.engine_errors import explain
 from assay.errors import AssayError
-from assay.macros import render
+from assay.macros import identifier, literal
+from assay.progress import watching
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -22,90 +25,165 @@ Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
 
 # A connection runs one query at a time, and a second would cancel the first one's result.
-_LOCKS: WeakKeyDictionary[Connection, threading.RLock] = WeakKeyDictionary()
-_UNKNOWN_COLUMN = re.compile(
-    r'(?:Referenced column|does not have a column named) "(.*?)"(?: not found|$)', re.MULTILINE
-)
+_LOCKS: weakref.WeakKeyDictionary[Connection, threading.RLock] = weakref.WeakKeyDictionary()
 
 
 class Session:
-    """Work on a private connection, or on the user's, which is left as it was found."""
+    """Work on a private connection, or on the user's, which is left as it was found.
 
-    def __init__(self, con: Connection | None = None, **settings: str) -> None:
+    A failed query would abort a transaction that the user has open, and lose their work. So there
+    the queries run on a private connection, over a copy of the rows.
+    """
+
+    def __init__(
+        self, con: Connection | None = None, *, progress: bool = False, **settings: str
+    ) -> None:
         """`settings` are DuckDB's, and apply to a private connection only."""
         if con is not None and not isinstance(con, Connection):
             raise AssayError(f"con must be a DuckDB connection, not {type(con).__name__}.")
         self.known_columns: list[str] = []
-        self._temporary: list[str] = []
-        self.con = con or duckdb.connect()
-        self._lock = _LOCKS.setdefault(self.con, threading.RLock())
-        if con is None:
-            spill = str(Path(tempfile.gettempdir(), _unique_name()))
-            for name, value in {"TimeZone": "UTC", "temp_directory": spill, **settings}.items():
-                self.execute(f"set {name} = {render('_literal', value)}")
+        self.inputs: list[Path] = []
+        """Files that were read, which no output may replace."""
+        self._attached: dict[Path, str] = {}
+        self._cleanup = ExitStack()
+        self._progress = progress
+        self._given = con
+        self.con = con if con and not self._in_transaction(con) else _connect(settings, progress)
+        self.home = con or self.con
+        """Where names are looked up, and where results are given."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         """Drop what was stored. The connection stays open for as long as a result refers to it."""
-        with self._lock:
-            while self._temporary:
-                self.con.execute(f"drop {self._temporary.pop()}")
+        self._cleanup.close()
+
+    @cached_property
+    def scratch(self) -> Path:
+        """A folder that only this user can read, which lasts until the session ends."""
+        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="assay_")))
+
+    @property
+    def has_tables(self) -> bool:
+        """Whether a name may be that of a table."""
+        return self._given is not None or bool(self._attached)
 
     def execute(self, sql: str) -> None:
-        with self._running():
+        with self.running():
             self.con.execute(sql)
 
     def result(self, sql: str) -> Relation:
         """Run a query now, so that errors are raised here and the rows outlive the session."""
-        with self._running():
+        if self.home is not self.con:
+            rows = self.arrow(sql)
+            with self.running(self.home):
+                return self.home.from_arrow(rows).materialize()
+        with self.running():
             return self.con.sql(sql).materialize()
 
     def arrow(self, sql: str) -> "pa.Table":
-        with self._running():
+        with self.running():
             return self.con.sql(sql).to_arrow_table()
 
     def rows(self, sql: str) -> list[dict[str, Any]]:
-        with self._running():
-            relation = self.con.sql(sql)
-            return [dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall()]
+        with self.running():
+            result = self.con.execute(sql)
+            names = [column[0] for column in result.description]
+            return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
     def columns(self, sql: str) -> dict[str, str]:
         """The names and types of a query's columns, without running it."""
-        with self._running():
+        with self.running():
             relation = self.con.sql(sql)
             return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
     def store(self, sql: str) -> str:
         """Keep a query's rows, in their order, until the session ends. Returns the table's name."""
         name = _unique_name()
+        self._at_end(f"drop table if exists {name}")
         self.execute(f"create temp table {name} as {sql}")
-        self._temporary.append(f"table {name}")
         return name
 
     def register(self, frame: object) -> str:
         """Make an Arrow table or a frame readable until the session ends. Returns its name."""
         name = _unique_name()
-        with self._running():
+        self._cleanup.callback(self._unregister, name)
+        with self.running():
             self.con.register(name, frame)
-        self._temporary.append(f"view {name}")
         return name
 
-    @contextmanager
-    def _running(self) -> Iterator[None]:
-        try:
-            with self._lock:
-                yield
-        except duckdb.Error as error:
-            raise AssayError(self._explain(str(error))) from None
+    def attach(self, path: Path) -> str:
+        """Open a DuckDB file, read-only, until the session ends. Returns its catalog's name."""
+        path = path.resolve()
+        if path not in self._attached:
+            # Views that dbt makes name their own catalog, which is called after the file.
+            taken = {row["database_name"].lower() for row in self.rows("show databases")}
+            name = path.name.split(".")[0]
+            if name.lower() in {*taken, "", "main", "system", "temp"}:
+                name = _unique_name()
+            quoted = identifier(name)
+            self.execute(f"attach {literal(str(path))} as {quoted} (type duckdb, read_only)")
+            self._at_end(f"detach {quoted}")
+            if self._given is None and not self._attached:
+                self.execute(f"use {quoted}")
+                self._at_end("use memory")
+            self._attached[path] = name
+        return self._attached[path]
 
-    def _explain(self, message: str) -> str:
-        if unknown := _UNKNOWN_COLUMN.search(message):
-            choices = render("_choices", unknown[1], list(dict.fromkeys(self.known_columns)))
-            return f"there is no column {unknown[1]!r}. {choices}"
-        reason = message.split("\n\nLINE ")[0].partition("Error: ")[2] or message
-        return reason.removeprefix("assay: ")
+    @contextmanager
+    def running(self, con: Connection | None = None) -> Iterator[None]:
+        """Have a connection alone, by default the session's, and explain the engine's errors."""
+        con = con or self.con
+        try:
+            with _lock(con), watching(con) if self._progress else nullcontext():
+                yield
+        except duckdb.InterruptException:
+            raise KeyboardInterrupt from None
+        except (duckdb.Error, UnicodeError) as error:
+            message = explain(error, self.known_columns)
+            if isinstance(error, duckdb.CatalogException) and self._given not in (None, con):
+                message += (
+                    " While a transaction is open, an expression cannot use the connection's other"
+                    " tables and functions. Commit first."
+                )
+            raise AssayError(message) from None
+
+    def _in_transaction(self, con: Connection) -> bool:
+        with self.running(con):
+            first, second = (con.execute("select txid_current()").fetchall() for _ in range(2))
+        return first == second
+
+    # A connection that was closed meanwhile has nothing left to drop.
+    def _at_end(self, sql: str) -> None:
+        @self._cleanup.callback
+        def run() -> None:
+            with _lock(self.con), suppress(duckdb.Error):
+                self.con.execute(sql)
+
+    def _unregister(self, name: str) -> None:
+        with _lock(self.con), suppress(duckdb.Error):
+            self.con.unregister(name)
+
+
+def _connect(settings: dict[str, str], progress: bool) -> Connection:
+    # DuckDB would spill rows into the working folder, where other users may read them.
+    spill = tempfile.mkdtemp(prefix="assay_")
+    config = {"temp_directory": spill, "autoinstall_known_extensions": "false", **settings}
+    try:
+        con = duckdb.connect(config={**config})
+    except duckdb.Error as error:
+        shutil.rmtree(spill)
+        raise AssayError(explain(error, [])) from None
+    weakref.finalize(con, shutil.rmtree, spill, ignore_errors=True)
+    con.execute("set TimeZone = 'UTC'")
+    if progress:
+        con.execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
+    return con
+
+
+def _lock(con: Connection) -> threading.RLock:
+    return _LOCKS.setdefault(con, threading.RLock())
 
 
 def _unique_name() -> str:

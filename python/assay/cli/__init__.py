@@ -1,11 +1,18 @@
 """The `assay` command."""
 
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
-from assay.errors import AssayError
+from assay.cli.terminal import say, say_lines
+from assay.errors import AssayError, HookError
 
 # A command's module is imported only when it runs. Its function has the command's name.
 _MODULES = {
@@ -26,6 +33,11 @@ _MODULES = {
     "export": "ablation",
     "load-results": "ablation",
 }
+_BAD_INPUT = 2
+_FAULT = 3
+# A shell reports a signal as 128 plus its number.
+_SIGNALLED = 128
+_SIGPIPE = 13
 
 
 class _Commands(click.Group):
@@ -40,14 +52,70 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Whatever goes wrong is one message, and never the exit code of a failed gate."""
         try:
-            return super().invoke(ctx)
+            with _unwinding_on_sigterm():
+                try:
+                    return super().invoke(ctx)
+                finally:
+                    sys.stdout.flush()
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except KeyboardInterrupt:
+            say("Interrupted.", err=True)
+            ctx.exit(_SIGNALLED + signal.SIGINT)
+        except BrokenPipeError:
+            _discard_output()
+            ctx.exit(_SIGNALLED + _SIGPIPE)
         except AssayError as error:
-            click.echo(f"Error: {error}", err=True)
-            ctx.exit(2)
+            if isinstance(error, HookError) and error.__cause__:
+                import traceback
+
+                say_lines("".join(traceback.format_exception(error.__cause__)), err=True)
+            _stop(ctx, str(error), _BAD_INPUT)
+        except OSError as error:
+            _discard_output()
+            place = f"{error.filename}: " if error.filename else ""
+            _stop(ctx, f"{place}{error.strerror or error}.", _BAD_INPUT)
+        except Exception as error:
+            if os.environ.get("ASSAY_TRACEBACK"):
+                raise
+            _stop(ctx, f"assay failed with {error!r}. ASSAY_TRACEBACK=1 shows where.", _FAULT)
 
 
-@click.group(cls=_Commands)
+def _stop(ctx: click.Context, message: str, code: int) -> NoReturn:
+    say_lines(f"Error: {message}", err=True)
+    ctx.exit(code)
+
+
+def _discard_output() -> None:
+    """Python would try again to flush it on the way out, and complain."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _unwinding_on_sigterm() -> Iterator[None]:
+    """Let a kill remove scratch files as Ctrl-C does."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_SIGNALLED + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="Exit codes: 0 done, 1 a gate failed, 2 bad input. `assay COMMAND --help` says more.",
+)
 @click.version_option(package_name="dbt-assay")
 def main() -> None:
-    """Find out which data checks matter to your model, and for whom."""
+    """Find out which data checks matter to your model, and for whom.
+
+    Data is a Parquet, CSV, TSV or JSON Lines file, a folder or a quoted glob of them, or a DuckDB
+    file with --table.
+    """

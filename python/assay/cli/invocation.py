@@ -1,21 +1,30 @@
-"""What every table command shares: its options, opening its data, and giving its result."""
+"""One run of a table command: opening its data, and giving its result."""
 
 import functools
-import json
-from collections.abc import Callable
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 import click
 
-from assay.cli.terminal import print_rows
-from assay.files import write_table
-from assay.macros import DIALECTS
+from assay.cli.options import by_option, shared_options
+from assay.cli.terminal import print_rows, say, say_lines, to_json
+from assay.errors import AssayError
+from assay.files import refuse_to_replace, whole_file, write_table
+from assay.formats import copy, format_of, output_format
+from assay.progress import on_terminal
 from assay.session import Session
-from assay.sources import Table, open_table
+from assay.sources import Csv, Table, open_table
+
+__all__ = ["Invocation", "Rows", "by_option", "table_command"]
 
 Rows = list[dict[str, Any]]
+Function = Callable[..., None]
+
+SHOWN_ROWS = 20
+SHOWN_REPORT_ROWS = 2000
 
 
 @dataclass
@@ -23,20 +32,44 @@ class Invocation:
     """One run of a command, with the options that all commands take."""
 
     session: Session
-    format: str
-    out: Path | None
-    sql: bool
-    dialect: str
-    inputs: list[Path] = field(default_factory=list)
-    """Files that were read, which no output may replace."""
+    format: str = "text"
+    out: Path | None = None
+    sql: bool = False
+    dialect: str = "duckdb"
+    table: str | None = None
+    csv_options: dict[str, Any] = field(default_factory=dict)
 
-    def open(self, data: str) -> Table:
+    @property
+    def inputs(self) -> list[Path]:
+        """Files that were read, which no output may replace."""
+        return self.session.inputs
+
+    def open(self, data: str | Path, table: str | None = None) -> Table:
         """The table that an argument names. Under --sql nothing is read, and it has no columns."""
+        first = not self.session.known_columns
+        format = format_of(Path(data))
+        if first or format == "duckdb":
+            table = table or self.table
         if self.sql:
-            return Table(self.session, Path(data).stem, {}, dialect=self.dialect)
-        table = open_table(self.session, data)
-        self.inputs += table.files
-        return table
+            return Table.unread(self.session, table or Path(data).name.split(".")[0], self.dialect)
+        if self.csv_options and not table:
+            return open_table(self.session, Csv(data, **self.csv_options))
+        return open_table(self.session, data, table)
+
+    def read_yaml(self, path: str | Path) -> Any:
+        from assay.settings import read_yaml
+
+        self.inputs.append(Path(path))
+        return read_yaml(Path(path))
+
+    def check_outputs(self, *paths: Path | None) -> None:
+        """Refuse any of several outputs, --out among them, before the first is written."""
+        outputs = [path for path in (self.out, *paths) if path]
+        for path in outputs:
+            output_format(path)
+            refuse_to_replace(path, self.inputs)
+            if [other.resolve() for other in outputs].count(path.resolve()) > 1:
+                raise AssayError(f"{path} is named for two outputs. Give each its own name.")
 
     def emit(
         self, query: str, *, show: Callable[[Rows], None] = print_rows, report: bool = False
@@ -46,39 +79,89 @@ class Invocation:
         A `report` is a summary meant for people; otherwise the rows are the user's own data.
         """
         if self.sql:
-            click.echo(query)
+            _print(query)
         elif self.out:
-            write_table(self.session, query, self.out, self.inputs, report=report)
-        elif self.format == "json":
-            click.echo(json.dumps(self.session.rows(query), default=str))
+            self.write(query, self.out, report=report)
+        elif self.format == "text":
+            most = SHOWN_REPORT_ROWS if report else SHOWN_ROWS
+            # A limit could end the query before it reaches the row that it must refuse.
+            stored = self.session.store(query)
+            show(self.session.rows(f"from {stored} limit {most}"))
+            total = self.session.rows(f"select count(*) as n from {stored}")[0]["n"]
+            if total > most:
+                say(f"The first {most:,} of {total:,} rows. --out or --format gives them all.")
         else:
-            show(self.session.rows(query))
+            # By way of a file, so that a query which fails late prints nothing.
+            scratch = self.session.scratch / "output"
+            copy(self.session, query, scratch, self.format, report=report)
+            _print_file(scratch)
+
+    def emit_json(self, document: object) -> None:
+        """Print one JSON document, or write it to --out."""
+        if self.out:
+            with whole_file(self.out, self.inputs) as scratch:
+                scratch.write_text(to_json(document) + "\n")
+        else:
+            click.echo(to_json(document))
+
+    def write(self, query: str, path: Path, *, report: bool = False) -> None:
+        rows = write_table(self.session, query, path, report=report)
+        say(f"Wrote {rows:,} row{'' if rows == 1 else 's'} to {path}", err=True)
 
 
-def table_command(function: Callable[..., None]) -> click.Command:
-    """Make a command of `function(run: Invocation, ...)`. Put it above the command's own options."""
+@overload
+def table_command(function: Function, /) -> click.Command: ...
+@overload
+def table_command(*, without: Collection[str]) -> Callable[[Function], click.Command]: ...
+def table_command(function: Function | None = None, /, *, without: Collection[str] = ()) -> Any:
+    """Make a command of `function(run: Invocation, ...)`. Put it above the command's own options.
+
+    It takes the groups of `shared_options`, except those named in `without`.
+    """
+    if function is None:
+        return functools.partial(_command, without=without)
+    return _command(function, without)
+
+
+def _command(function: Function, without: Collection[str]) -> click.Command:
+    groups = [options for group, options in shared_options().items() if group not in without]
+    shared = [option for options in groups for option in options]
 
     @click.command()
-    @click.option("--format", type=click.Choice(["text", "json", "csv"]), default="text")
-    @click.option("--out", type=click.Path(path_type=Path))
-    @click.option("--sql", is_flag=True)
-    @click.option("--dialect", type=click.Choice(DIALECTS), default="duckdb")
     @functools.wraps(function)
-    def command(format: str, out: Path | None, sql: bool, dialect: str, **options: Any) -> None:
-        with Session() as session:
-            function(Invocation(session, format, out, sql, dialect), **options)
+    def command(**options: Any) -> None:
+        values = {str(option.name): options.pop(str(option.name)) for option in shared}
+        given = {name: value for name, value in values.items() if value not in (None, ())}
+        settings = {name: str(given.pop(name)) for name in given.keys() & _SETTINGS}
+        csv_options = {name: given.pop(name) for name in given.keys() & _CSV_OPTIONS}
+        if "dialect" in given and not given["sql"]:
+            raise AssayError("--dialect is for printing SQL. Add --sql, or leave it out.")
+        if "out" in given:
+            output_format(given["out"])
+        with Session(None, progress=on_terminal(), **settings) as session:
+            function(Invocation(session, csv_options=csv_options, **given), **options)
 
+    command.params += shared
     return command
 
 
-def _by(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[Any]:
-    return [dict([value.split("=", 1)]) if "=" in value else value for value in values]
+_SETTINGS = {"memory_limit", "threads"}
+_CSV_OPTIONS = {option.name for option in fields(Csv)}
 
 
-by_option = click.option(
-    "--by",
-    multiple=True,
-    callback=_by,
-    metavar="COLUMN|NAME=SQL",
-    help="A stratum key. Repeatable.",
-)
+def _print(text: str) -> None:
+    """Exact for a program, and harmless for a terminal."""
+    if sys.stdout.isatty():
+        say_lines(text)
+    else:
+        sys.stdout.write(text + "\n")
+
+
+def _print_file(path: Path) -> None:
+    with path.open("rb") as file:
+        if sys.stdout.isatty():
+            for line in file:
+                say(line.decode().removesuffix("\n"))
+        else:
+            while chunk := file.read(1 << 20):
+                click.echo(chunk, nl=False)

@@ -1,21 +1,52 @@
 """Prints for people."""
 
+import json
+import math
+import re
+import shutil
+import sys
+import unicodedata
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 
 import click
+
+from assay.formats import JSON_STRING, NOT_FINITE
+
+_WIDEST_CELL = 60
+# Joiners are part of how Persian, the Indic scripts and emoji are spelled.
+_HARMLESS = "\u200c\u200d"
 
 
 def say(text: str, *, err: bool = False) -> None:
     """Print one line, in which no control character reaches the terminal."""
-    click.echo("".join(c if c.isprintable() else repr(c)[1:-1] for c in text), err=err)
+    click.echo(_escaped(text), err=err)
+
+
+def say_lines(text: str, *, err: bool = False) -> None:
+    for line in text.split("\n"):
+        say(line, err=err)
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], title: str | None = None) -> None:
-    """Print rows as a table."""
+    """Print rows as a table. Columns that do not fit a terminal continue below."""
     if title:
         say(title)
-    for row in rows:
-        say("  ".join(f"{name}={value}" for name, value in row.items()))
+    if not rows:
+        say("(no rows)")
+        return
+    room = shutil.get_terminal_size().columns if sys.stdout.isatty() else math.inf
+    blocks: list[list[list[str]]] = [[]]
+    used = 0
+    for name in rows[0]:
+        column = _column(name, [row[name] for row in rows])
+        if blocks[-1] and used + len(column[1]) > room:
+            blocks.append([])
+            used = 0
+        blocks[-1].append(column)
+        used += len(column[1]) + 2
+    lines = ("\n".join("  ".join(x).rstrip() for x in zip(*b, strict=True)) for b in blocks)
+    click.echo("\n\n".join(lines))
 
 
 def rate(
@@ -25,3 +56,61 @@ def rate(
     if point is None or low is None or high is None:
         return f"no data (n={n})"
     return f"{point:.1%} ({confidence * 100:g}% CI {low * 100:.1f}-{high:.1%}, n={n})"
+
+
+def number(value: float | None) -> str:
+    """Four significant digits, but every digit before the point."""
+    if value is None:
+        return "-"
+    return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
+
+
+def to_json(value: object) -> str:
+    """Valid JSON, whatever numbers and dates the value holds."""
+    text = json.dumps(value, indent=2, default=_jsonable)
+    words = "|".join([JSON_STRING, *NOT_FINITE])
+    return re.sub(words, lambda match: NOT_FINITE.get(match[0], match[0]), text)
+
+
+def _jsonable(value: object) -> object:
+    if isinstance(value, Decimal):
+        return int(value) if value == value.to_integral_value() else float(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _column(name: str, values: list[object]) -> list[str]:
+    """A heading, a rule and the cells, all of one width."""
+    cells = [_escaped(name), *map(_cell, values)]
+    widths = list(map(_width, cells))
+    widest = max(widths)
+    numeric = all(value is None or type(value) in (int, float, Decimal) for value in values)
+    padded = [
+        " " * (widest - width) + cell if numeric else cell + " " * (widest - width)
+        for cell, width in zip(cells, widths, strict=True)
+    ]
+    return [padded[0], "-" * widest, *padded[1:]]
+
+
+def _cell(value: object) -> str:
+    if value is None or isinstance(value, float):
+        return number(value)
+    text = _escaped(str(value).lower() if isinstance(value, bool) else str(value))
+    half = _WIDEST_CELL // 2
+    return text if len(text) <= _WIDEST_CELL else f"{text[: half - 3]}...{text[-half:]}"
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _escaped(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(
+        c if c.isprintable() or c in _HARMLESS or unicodedata.category(c) == "Zs" else repr(c)[1:-1]
+        for c in text
+    )

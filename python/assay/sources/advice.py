@@ -1,0 +1,64 @@
+"""Says why a column is text, and which option would read it otherwise."""
+
+import re
+from typing import TYPE_CHECKING
+
+from assay.macros import literal
+from assay.sources.kinds import ISO_TIMESTAMP, ZONE, number_pattern
+from assay.sources.options import option
+
+if TYPE_CHECKING:
+    from assay.sources.table import Table
+
+
+def why_not_numbers(table: "Table", column: str) -> str | None:
+    """None for a column with no values, which may as well be numbers."""
+    mark = (table.csv and table.csv.decimal) or "."
+    value = _misfit(table, column, number_pattern(mark))
+    if value is None:
+        return None
+    found = f"it holds {value[:80]!r}."
+    if not table.csv:
+        return f"{found} Cast the column to a number first."
+    bare = value.strip()
+    if not re.search(r"\d", bare):
+        if table.first_text(column, "regexp_matches(assay_value, '[0-9]')") is None and re.search(
+            r"(?i)^(yes|no|y|n|t|f|true|false)$", bare
+        ):
+            return f"{found} Write true and false, or 1 and 0."
+        return f"{found} If that means missing, pass {option('null', value)}."
+    if re.fullmatch(number_pattern(mark), bare):
+        return f"{found} It was kept as text on request, or because a value has over 38 digits."
+    if re.fullmatch(number_pattern(mark, codes=True), bare):
+        return f"{found} That looks like a code. If it is not, pass {option('number', column)}."
+    other = "," if mark == "." else "."
+    if re.fullmatch(number_pattern(other), bare):
+        return (
+            f"{found} If {other!r} is the decimal mark, pass {option('decimal', other)}."
+            " If it groups thousands, save the file without grouping."
+        )
+    return f"{found} Save plain numbers, with no grouping of thousands, units or currency signs."
+
+
+def why_not_dates(table: "Table", column: str) -> str | None:
+    iso = _misfit(table, column, f"{ISO_TIMESTAMP}({ZONE})?")
+    value = table.first_text(column, "try_cast(assay_value as timestamp) is null") or iso
+    if value is None:
+        return None
+    found = f"it holds {value[:80]!r}."
+    if not table.csv:
+        return f"{found} Cast the column to a date or a timestamp first."
+    if not re.search(r"\d", value):
+        return f"{found} If that means missing, pass {option('null', value)}."
+    return (
+        f"{found} Every value must be a real date, written in one way. For another way than"
+        f" 2024-01-31, pass for example {option('date_format', '%d/%m/%Y')}."
+    )
+
+
+def _misfit(table: "Table", column: str, pattern: str) -> str | None:
+    """The first value that does not match, or else the first of all."""
+    value = table.first_text(
+        column, f"not regexp_full_match(trim(assay_value), {literal(pattern)})"
+    )
+    return table.first_text(column) if value is None else value

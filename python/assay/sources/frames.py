@@ -1,0 +1,60 @@
+"""Opens data in memory by way of Arrow. Neither pandas nor Polars is imported."""
+
+from typing import TYPE_CHECKING, Any
+
+from assay.errors import AssayError
+from assay.session import Session
+from assay.sources.table import POSITION, Table, check_names
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# DuckDB gives a thread one batch at a time.
+_BATCH_ROWS = 245_760
+
+
+def open_frame(session: Session, frame: Any) -> Table:
+    import pyarrow as pa
+
+    try:
+        rows = _as_arrow(frame)
+    except (pa.ArrowException, ValueError, TypeError, OverflowError) as error:
+        reason = "; ".join(map(str, error.args))[:500]
+        raise AssayError(
+            f"cannot read the {type(frame).__name__} as a table: {reason}. Each column needs a name"
+            " of its own and values of one type."
+        ) from None
+    check_names(rows.column_names, f"the {type(frame).__name__}")
+    for index, field in enumerate(rows.schema):
+        if field.type == pa.float16():
+            rows = rows.set_column(index, field.name, rows[index].cast(pa.float32()))
+
+    def register(table: "pa.Table") -> str:
+        return session.register(pa.Table.from_batches(table.to_batches(_BATCH_ROWS), table.schema))
+
+    return Table.of(
+        session,
+        register(rows),
+        lambda: register(rows.append_column(POSITION, pa.arange(0, len(rows)))),
+    )
+
+
+def _as_arrow(frame: Any) -> "pa.Table":
+    import pyarrow as pa
+
+    kinds = {(kind.__module__.split(".")[0], kind.__name__) for kind in type(frame).__mro__}
+    if ("pandas", "DataFrame") in kinds:
+        # An index with a name is data. One without is what filtering or shuffling left behind.
+        return pa.Table.from_pandas(frame, preserve_index=any(frame.index.names))
+    if ("polars", "LazyFrame") in kinds:
+        return pa.table(frame.collect())
+    if ("pyarrow", "Dataset") in kinds:
+        return frame.to_table()
+    if isinstance(frame, list) and frame and all(isinstance(row, dict) for row in frame):
+        return pa.Table.from_struct_array(pa.array(frame))
+    if isinstance(frame, dict) or hasattr(frame, "__arrow_c_stream__"):
+        return pa.table(frame)
+    raise AssayError(
+        "data must be a path, an Arrow table, a pandas or Polars frame, a DuckDB relation or a"
+        f" table's name with con=, not {type(frame).__name__}."
+    )

@@ -1,0 +1,74 @@
+"""Gives stored text its types. Every row has a say, so a late change of type is no surprise."""
+
+from collections.abc import Iterable
+
+from assay.errors import AssayError
+from assay.macros import identifier
+from assay.session import Session
+from assay.sources.kinds import DECIMAL, Kind
+from assay.sources.options import Csv
+from assay.sources.table import Table, numbered
+
+_SAMPLE_ROWS = 100
+_MOST_DIGITS = 38
+
+
+def typed(text: Table, candidates: dict[str, list[Kind]], csv: Csv | None = None) -> Table:
+    """A stored table in which each named column has the first of its kinds that all values fit."""
+    casts = []
+    for name, kind in _settle(text.session, text.sql, candidates).items():
+        if kind.doubt:
+            value = text.first_text(name, "regexp_matches(assay_value, '[0-9][-./]')")
+            raise AssayError(f"{text.files[0]}: {kind.doubt(name, value or '')}")
+        value = kind.read(identifier(name))
+        if kind.type == DECIMAL:
+            value = _as_decimal(text, value) or identifier(name)
+        casts.append(f"{value} as {identifier(name)}")
+    select = f"select * replace ({', '.join(casts)})" if casts else "select *"
+    return Table.of(
+        text.session,
+        f"({select} from {text.sql})",
+        lambda: f"({select} from {numbered(text.sql)})",
+        text.files,
+        csv,
+    )
+
+
+def _settle(session: Session, stored: str, candidates: dict[str, list[Kind]]) -> dict[str, Kind]:
+    """The first rows suggest a kind for each column, and one scan tries them all.
+
+    A value that does not fit rules out that kind and usually most others, so scans are few.
+    """
+    sample = session.rows(f"from {stored} limit {_SAMPLE_ROWS}")
+    unsettled = {
+        name: _holding(kinds, {row[name] for row in sample} - {None})
+        for name, kinds in candidates.items()
+    }
+    settled = {}
+    while unsettled := {name: kinds for name, kinds in unsettled.items() if kinds}:
+        trials = (
+            f"min({kinds[0].misfits(identifier(name))}) as {identifier(name)}"
+            for name, kinds in unsettled.items()
+        )
+        (misfits,) = session.rows(f"select {', '.join(trials)} from {stored}")
+        for name, value in misfits.items():
+            if value is None:
+                settled[name] = unsettled.pop(name)[0]
+            else:
+                unsettled[name] = _holding(unsettled[name][1:], [value])
+    return settled
+
+
+def _holding(kinds: list[Kind], values: Iterable[str]) -> list[Kind]:
+    return [kind for kind in kinds if all(map(kind.may_hold, values))]
+
+
+def _as_decimal(text: Table, number: str) -> str | None:
+    """None where no decimal type is wide enough."""
+    (digits,) = text.session.rows(
+        f"select max(strlen(ltrim(split_part({number}, '.', 1), '+-0'))) as whole,"
+        f" max(strlen(split_part({number}, '.', 2))) as places from {text.sql}"
+    )
+    if digits["whole"] + digits["places"] > _MOST_DIGITS:
+        return None
+    return f"cast({number} as decimal({_MOST_DIGITS}, {digits['places']}))"
