@@ -43,7 +43,7 @@
         {% do terms.append(assay._sort_term(assay._identifier(column), descending)) %}
     {% endfor %}
     {% if not key | map('lower') | reject('in', settled) | list %}
-        {% do terms.append(assay._row_text('assay_checked') ~ (' desc' if descending else '')) %}
+        {% do terms.append(assay._row_as_json('assay_checked') ~ (' desc' if descending else '')) %}
     {% endif %}
     {% do return(terms | join(', ')) %}
 {% endmacro %}

@@ -39,13 +39,13 @@
 
 
 {# The whole row of a relation as JSON, which is nearly the same text on every engine. #}
-{% macro _row_text(alias) %}
-    {% do return(adapter.dispatch('_row_text', 'assay')(alias)) %}
+{% macro _row_as_json(alias) %}
+    {% do return(adapter.dispatch('_row_as_json', 'assay')(alias)) %}
 {% endmacro %}
 
-{% macro default___row_text(alias) %}to_json({{ alias }})::text{% endmacro %}
-{% macro postgres___row_text(alias) %}row_to_json({{ alias }})::text collate "C"{% endmacro %}
-{% macro spark___row_text(alias) %}to_json(struct({{ alias }}.*), map('ignoreNullFields', 'false')){% endmacro %}
+{% macro default___row_as_json(alias) %}to_json({{ alias }})::text{% endmacro %}
+{% macro postgres___row_as_json(alias) %}row_to_json({{ alias }})::text collate "C"{% endmacro %}
+{% macro spark___row_as_json(alias) %}to_json(struct({{ alias }}.*), map('ignoreNullFields', 'false')){% endmacro %}
 
 
 {# A value to compare with a column. A 32-bit 0.1 is above the 64-bit 0.1, so for such a column the
