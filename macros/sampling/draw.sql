@@ -1,0 +1,141 @@
+{# The query behind sample, split and folds. #}
+{% macro _draw(request) -%}
+{{ assay._draw_steps(request) }}
+
+{{ assay._drawn(request, assay._unpacked_row('assay_whole_row'), 'assay_draw_placed', assay._draw_guard(request)) }}
+{%- endmacro %}
+
+
+{# The last step: `columns` of a relation with assay_part, as the caller sees them. #}
+{% macro _drawn(request, columns, placed, condition='true') -%}
+select {{ columns }}
+{%- if request.macro == 'split' %},
+    case assay_part {%- for label in request.labels %} when {{ loop.index }} then {{ assay._literal(label) }}{% endfor %} end as split
+{%- elif request.macro == 'folds' %},
+    cast(assay_part as integer) as fold
+{%- endif %}
+from {{ placed }}
+where {{ condition }}{{ ' and assay_part = 1' if request.macro == 'sample' }}
+{%- endmacro %}
+
+
+{# The CTEs of a draw, ending in assay_draw_placed: each assay_whole_row with its assay_part.
+   `hold` keeps the hashed rows for the later passes, rather than hashing them again. #}
+{% macro _draw_steps(request, hold=true) -%}
+{{ assay._source_steps(request) }},
+
+assay_draw_keyed as {{ assay._materialized() if hold else assay._not_materialized() }} (
+    {{ assay._keyed_rows(request, assay._packed_row('assay_draw_source') ~ ' as assay_whole_row') }}
+),
+
+assay_draw_rows as {{ assay._not_materialized() }} (
+    select *, {{ assay._row_hash(request) }} as assay_hash from assay_draw_keyed
+),
+
+{{ assay._group_steps(request) if request.grouped else assay._row_steps(request) }}
+{%- endmacro %}
+
+
+{% macro _source_steps(request) -%}
+with assay_draw_source as {{ assay._not_materialized() }} (
+    select * from {{ request.source }}
+)
+{%- set bins = request.strata | selectattr('aggregate', 'defined') | map(attribute='aggregate') | list %}
+{%- if bins %},
+
+assay_bin_edges as {{ assay._materialized() }} (
+    select {{ bins | join(', ') }} from assay_draw_source
+)
+{%- endif %}
+{%- endmacro %}
+
+
+{# The source's rows with `kept`, their stratum's columns and, given a key, its columns and assay_number. #}
+{% macro _keyed_rows(request, kept) -%}
+select {{ kept }}
+        {%- for name, sql in request.columns.items() | list + assay._key_columns(request.key).items() | list %},
+        {{ sql }} as {{ name }}
+        {%- endfor %}
+        {%- if request.number %},
+        {{ request.number }} as assay_number
+        {%- endif %}
+    from assay_draw_source {{- ' cross join assay_bin_edges' if request.strata | selectattr('aggregate', 'defined') | list }}
+{%- endmacro %}
+
+
+{% macro _row_hash(request) %}
+    {% do return(assay._draw_hash('assay_number', assay._salt(request.macro, request.seed))) %}
+{% endmacro %}
+
+
+{# The CTEs assay_draw_strata and assay_draw_quotas, from a relation that has assay_count rows of a stratum in each row. #}
+{% macro _quota_steps(request, counts) -%}
+assay_draw_strata as {{ assay._materialized() }} (
+    {{ assay._counted_strata(request, counts) }}
+),
+
+assay_draw_quotas as {{ assay._materialized() }} (
+    {{ assay._part_quotas(request) }}
+)
+{%- endmacro %}
+
+
+{% macro _counted_strata(request, counts) -%}
+select {{ request.columns | join(', ') }}, {{ assay._stratum_identity(request.columns) }} as assay_stratum,
+        {{ assay._bigint('sum(assay_count)') }} as assay_size
+    from {{ counts }}
+    group by {{ request.columns | join(', ') }}
+{%- endmacro %}
+
+
+{# Places rows one by one: a stratum's rows, in draw order, fill its quota for each part in turn. #}
+{% macro _row_steps(request) %}
+{%- set columns = request.columns | list -%}
+{%- set cuts = request.labels | length - 1 -%}
+{%- set fault = assay._key_fault(request.key, request.macro) -%}
+assay_draw_buckets as {{ assay._materialized() }} (
+    {{ assay._bucket_counts('assay_draw_rows', columns) | indent }}
+),
+
+{{ assay._quota_steps(request, 'assay_draw_buckets') }},
+
+{% if request.previous %}{{ assay._newcomer_steps(request) }},
+
+{% endif -%}
+assay_draw_ends as {{ assay._materialized() }} (
+    select {{ columns | join(', ') }}, assay_part, case assay_part
+        {%- for part in range(1, cuts + 1) %}
+        when {{ part }} then {{ assay._newcomers_through(part, cuts + 1) if request.previous else assay._each_part(part, 'assay_quota_#', ' + ') }}
+        {%- endfor %} end as assay_quota
+    from {{ 'assay_draw_needs' if request.previous else 'assay_draw_quotas' }}
+    cross join (values {{ assay._each_part(cuts, '(#)') }}) as assay_parts (assay_part)
+),
+
+assay_draw_cuts as (
+    select {{ columns | join(', ') }},
+        {{ assay._each_part(cuts, 'max(case when assay_part = # then assay_cut_hash end) as assay_cut_hash_#, '
+            ~ 'max(case when assay_part = # then assay_cut_number end) as assay_cut_number_#', ',\n        ') }}
+    from (
+        {% if request.previous -%}
+        {{ assay._cut_points('assay_draw_newcomers', 'assay_draw_ends', columns, none, fault) }}
+        {%- else -%}
+        {{ assay._cut_points('assay_draw_rows', 'assay_draw_ends', columns, 'assay_draw_buckets', fault) }}
+        {%- endif %}
+    ) as assay_cuts
+    group by {{ columns | join(', ') }}
+),
+
+assay_draw_placed as (
+    select assay_whole_row, {{ 'coalesce(assay_old_part, ' ~ assay._part_by_cuts(request) ~ ')' if request.previous else assay._part_by_cuts(request) }} as assay_part
+    from {{ 'assay_draw_known' if request.previous else 'assay_draw_rows' }} as assay_all_rows
+    left join assay_draw_cuts on {{ assay._same(columns, 'assay_all_rows', 'assay_draw_cuts') }}
+)
+{%- endmacro %}
+
+
+{# A row's part, from its assay_hash and assay_number and its stratum's cuts. #}
+{% macro _part_by_cuts(request) -%}
+    case {{ assay._each_part(request.labels | length - 1,
+        'when ' ~ assay._within_cut('assay_hash', 'assay_number', 'assay_cut_hash_#', 'assay_cut_number_#') ~ ' then #', '\n        ') }}
+        else {{ request.labels | length }} end
+{%- endmacro %}
