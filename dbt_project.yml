@@ -5,3 +5,7 @@ require-dbt-version: [">=1.11.0", "<2.0.0"]
 
 # tests/ holds pytest files, which must not become the installing project's tests.
 test-paths: []
+
+models:
+  assay:
+    +materialized: table

@@ -1,0 +1,3 @@
+{% call(study, pool, flags) assay._each_study('ablation', ['pool', 'flags']) %}
+{{ assay._ablation_versions(pool, flags, study) }}
+{% endcall %}
