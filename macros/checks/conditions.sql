@@ -21,7 +21,7 @@
         {% set is_column = modules.re.match('[^\\W\\d]|' ~ assay._identifier('a')[0], token) and "'" not in token[:2]
             and previous in before and next in after and word not in reserved and not word.startswith('current_')
             and earlier not in ['isnan', 'struct', 'struct_pack', 'over', 'columns'] %}
-        {% do pieces.append(space ~ (assay._nan_as_null(token) if is_column else token)) %}
+        {% do pieces.append(space ~ (assay._unless_nan(token, token) if is_column else token)) %}
     {% endfor %}
     {% do return('(' ~ pieces | join | trim ~ ('\n)' if '--' in sql else ')')) %}
 {% endmacro %}

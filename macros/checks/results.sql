@@ -56,23 +56,31 @@
     {% endif %}
 
     {% set column = assay._identifier(check.column) %}
-    {% set operands = value if kind in ['between', 'outside'] else [value] %}
+    {% set negation = 'not ' if kind in ['outside', 'not_in_set'] else '' %}
     {% if kind == 'is_null' %}
         {% do return(assay._is_missing(column)) %}
-    {% elif kind in ['between', 'outside'] %}
-        {% set test = '(' ~ assay._compared(column, '>=' if check.inclusive[0] else '>', value[0])
-            ~ ' and ' ~ assay._compared(column, '<=' if check.inclusive[1] else '<', value[1]) ~ ')' %}
     {% elif kind in ['in_set', 'not_in_set'] %}
-        {% set test = assay._is_among(column, value) %}
+        {% do return(assay._unless_missing([check.column], negation ~ assay._is_among(column, value))) %}
     {% elif kind == 'regex' %}
-        {% set test = assay._matches(assay._as_text(column), value, check.full, place) %}
+        {% do return(assay._matches(assay._as_text(column), value, check.full, place)) %}
     {% elif kind == 'length' %}
-        {% set test = 'length(' ~ assay._as_text(column) ~ ') ' ~ ('>= ' ~ value[0] if value[1] is none else 'between ' ~ value | join(' and ')) %}
-    {% else %}
-        {% set test = assay._compared(column, {'gt': '>', 'ge': '>=', 'lt': '<', 'le': '<=', 'eq': '=', 'ne': '<>'}[kind], value) %}
+        {% do return('(length(' ~ assay._as_text(column) ~ ') '
+            ~ ('>= ' ~ value[0] if value[1] is none else 'between ' ~ value | join(' and ')) ~ ')') %}
     {% endif %}
-    {% do return(assay._unless_missing([check.column] + operands | select('mapping') | map(attribute='column') | list,
-        'not ' ~ test if kind in ['outside', 'not_in_set'] else test)) %}
+
+    {% set is_range = kind in ['between', 'outside'] %}
+    {% set others = (value if is_range else [value]) | select('mapping') | map(attribute='column') | list %}
+    {% if not is_range %}
+        {% set test = assay._compared(column, {'gt': '>', 'ge': '>=', 'lt': '<', 'le': '<=', 'eq': '=', 'ne': '<>'}[kind], value) %}
+    {% elif others or false in check.inclusive or value[0] is string %}
+        {% set test = assay._compared(column, '>=' if check.inclusive[0] else '>', value[0])
+            ~ ' and ' ~ assay._compared(column, '<=' if check.inclusive[1] else '<', value[1]) %}
+    {% else %}
+        {% set test = column ~ ' between ' ~ assay._value_for(column, value[0]) ~ ' and ' ~ assay._value_for(column, value[1]) %}
+    {% endif %}
+    {% set test = negation ~ '(' ~ test ~ ')' %}
+    {# Against values alone, NULL gives NULL by itself, and the test for NaN is free unless the column is of floats. #}
+    {% do return(assay._unless_missing([check.column] + others, test) if others else assay._unless_nan(column, test)) %}
 {% endmacro %}
 
 

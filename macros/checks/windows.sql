@@ -2,11 +2,7 @@
    `where`, fall in partitions of their own, so that they never make another row fail. #}
 
 {% macro _unique_result(check, scope, key) %}
-    {% set partition = [] %}
-    {% for column in check.unique %}
-        {% do partition.append(assay._identifier(column)) %}
-    {% endfor %}
-    {% set window = 'partition by ' ~ (partition + ([scope] if scope else [])) | join(', ') %}
+    {% set window = 'partition by ' ~ (assay._quoted_names(check.unique) + ([scope] if scope else [])) | join(', ') %}
     {% if check.keep == 'none' %}
         {% do return(assay._unless_missing(check.unique, 'count(*) over (' ~ window ~ ') = 1')) %}
     {% endif %}

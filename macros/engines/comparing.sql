@@ -1,7 +1,8 @@
 {# Comparisons and orders that are the same on every engine, for values of any type. #}
 
-{% macro _nan_as_null(sql) %}
-    {% do return('(case when not ' ~ adapter.dispatch('_is_nan', 'assay')(sql) ~ ' then ' ~ sql ~ ' end)') %}
+{# `result`, or NULL where `sql` is NaN. #}
+{% macro _unless_nan(sql, result) %}
+    {% do return('(case when not ' ~ adapter.dispatch('_is_nan', 'assay')(sql) ~ ' then ' ~ result ~ ' end)') %}
 {% endmacro %}
 
 
@@ -30,7 +31,7 @@
 {% endmacro %}
 
 {% macro default___sort_term(sql, direction) -%}
-    {{ assay._nan_as_null(sql) }}{{ direction }}
+    {{ assay._unless_nan(sql, sql) }}{{ direction }}
 {%- endmacro %}
 
 {% macro postgres___sort_term(sql, direction) -%}

@@ -5,7 +5,7 @@
     {% if pattern is not string or not pattern or pattern | length > 10000 %}
         {% do assay._refuse(place, 'regex must be text of 1 to 10000 characters, not ' ~ assay._shown(pattern) ~ '.') %}
     {% endif %}
-    {% set tokens = modules.re.findall('(?s)\\\\Q.*?(?:\\\\E|\\Z)|' ~ assay._regex_escape_pattern()
+    {% set tokens = modules.re.findall('(?s)\\\\Q.*?\\\\E|' ~ assay._regex_escape_pattern()
         ~ '|\\[(?:\\^\\]|\\])?(?:\\[:\\^?[a-z]+:\\]|\\\\.|(?!\\[:\\^?[a-z]+:\\])[^\\]\\\\])*\\]'
         ~ '|\\(\\?(?:<?[=!]|P?<\\w+>|[a-zA-Z-]*[:)])|\\{\\d+(?:,\\d*)?\\}|.', pattern) %}
     {% set state = namespace(depth=0, fault=none) %}
@@ -14,7 +14,7 @@
         {% set last = '(' if loop.first else loop.previtem %}
         {% if token in ['(?=', '(?!', '(?<=', '(?<!'] or modules.re.fullmatch('\\\\[1-9]', token) %}
             {% set state.fault = 'RE2 syntax has no lookaround or backreference such as ' ~ token ~ '. Write two checks, or an expr' %}
-        {% elif token in ['[', '\\'] or state.depth < 0 %}
+        {% elif token in ['[', '\\', '\\Q'] or state.depth < 0 %}
             {% set state.fault = 'a ' ~ token ~ ' stands alone. For the character itself, write \\' ~ token %}
         {% elif token in ['*', '+', '?'] and (last[0] in '(|' or (token != '?' and last in ['*', '+', '?'])) %}
             {% set state.fault = 'a ' ~ token ~ ' has nothing to repeat. For any text write .* and for the character itself \\' ~ token %}
@@ -35,9 +35,18 @@
     {% do return(adapter.dispatch('_matches', 'assay')(sql, pattern, full, place)) %}
 {% endmacro %}
 
-{% macro default___matches(sql, pattern, full, place) -%}
-    {{ 'regexp_full_match' if full else 'regexp_matches' }}({{ sql }}, {{ assay._literal(pattern) }})
-{%- endmacro %}
+{# DuckDB runs regexp_extract once per dictionary entry, but regexp_matches on every row. An extract
+   cannot tell an empty match from none, so it serves where the pattern, even without its anchors,
+   needs a character. That test is a constant, which the planner settles. #}
+{% macro default___matches(sql, pattern, full, place) %}
+    {% set unanchored = [] %}
+    {% for token in assay._regex_tokens(pattern, place) %}
+        {% do unanchored.append('(?:)' if token in ['^', '$', '\\A', '\\z', '\\b', '\\B'] else token) %}
+    {% endfor %}
+    {% set arguments = '(' ~ sql ~ ', ' ~ assay._literal('^(?:' ~ pattern ~ ')$' if full else pattern) ~ ')' %}
+    {% do return("case when regexp_matches('', " ~ assay._literal(unanchored | join) ~ ') then regexp_matches' ~ arguments
+        ~ ' else regexp_extract' ~ arguments ~ " <> '' end") %}
+{% endmacro %}
 
 {# _as_text has the C collation, in which classes and letter case are ASCII's alone. #}
 {% macro postgres___matches(sql, pattern, full, place) %}

@@ -80,7 +80,7 @@ def mask_sql(table: Table, checks: list[Check], key: Key) -> str:
 
 def refuse_clash(table: Table, added: list[str]) -> None:
     """The macro refuses too, but only in the words of a failed cast."""
-    for name in set(map(str.lower, added)).intersection(map(str.lower, table.columns)):
+    for name in table.among(added):
         raise AssayError(f"check: the table already has a column {name!r}. Rename or drop it.")
 
 

@@ -1,6 +1,7 @@
 """Holds checks against a table's columns and types, which a macro cannot see."""
 
 import datetime
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Number
@@ -8,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from assay.errors import AssayError
-from assay.macros import call, render
+from assay.formats import format_of
+from assay.macros import call, literal, render
 from assay.sources import Table, open_table
 
 Check = dict[str, Any]
 
 _NUMBERS, _DATES, _TEXT, _BOOLEANS = "numbers", "dates", "text", "booleans"
 _COMPARISONS = ("gt", "ge", "lt", "le", "eq", "ne")
+_EQUALITIES = ("eq", "ne", "in_set", "not_in_set")
 _LISTS = ("between", "outside", "in_set", "not_in_set")
 
 
@@ -34,9 +37,17 @@ def prepare_checks(
             if check["kind"] == "in_table":
                 _resolve_lookup(table, check, others)
             if table.columns:
-                _match_values(table, check)
-                _bind(table, check)
+                _hold_against(table, check)
     return prepared
+
+
+def _hold_against(table: Table, check: Check) -> None:
+    _match_values(table, check)
+    for argument in ("where", "expr"):
+        if check.get(argument):
+            _bind_condition(table, check[argument], argument)
+    if check["kind"] == "regex":
+        _bind_regex(table, check["regex"])
 
 
 @contextmanager
@@ -63,9 +74,10 @@ def _set_lookups_aside(checks: object) -> tuple[object, dict[str, object]]:
 
 def _open_lookup(table: Table, source: object, folder: Path | None) -> Table:
     if not table.columns:
-        return Table(table.session, Path(str(source)).stem, {}, dialect=table.dialect)
-    if folder and isinstance(source, str) and (Path(source).suffix or (folder / source).exists()):
-        source = folder / source
+        return Table.unread(table.session, Path(str(source)).name.split(".")[0], table.dialect)
+    if folder and isinstance(source, str):
+        path = folder / Path(source).expanduser()
+        source = path if format_of(path) or path.is_dir() or "*" in source else source
     with _naming("in_table"):
         return open_table(table.session, source)
 
@@ -135,38 +147,67 @@ def _match_columns(table: Table, column: str, other: Table, other_column: str) -
 
 def _match_values(table: Table, check: Check) -> None:
     """Refuse what DuckDB would settle by a silent cast, such as rounding '1.5' to an integer."""
-    # The values of a set are all of one sort, so two operands are enough to see.
-    for value in _operands(check)[:2]:
-        column = check["column"]
-        if isinstance(value, dict):
-            _match_columns(table, column, table, value["column"])
-            continue
-        sort, wanted = _holds(table, column), _sort(value)
+    operands = _operands(check)
+    for other in (operand["column"] for operand in operands if isinstance(operand, dict)):
+        _match_columns(table, check["column"], table, other)
+    values = [operand for operand in operands if not isinstance(operand, dict)]
+    if not values:
+        return
+    # The macro has seen that the values are all of one sort.
+    column, value = check["column"], values[0]
+    sort, wanted = _holds(table, column), _sort(value)
+    if sort in (None, wanted):
+        return
+    if wanted == _TEXT and sort not in (_NUMBERS, _BOOLEANS):
         # Text is also how a date, a time or a UUID is written.
-        if sort in (None, wanted) or (wanted == _TEXT and sort not in (_NUMBERS, _BOOLEANS)):
-            continue
-        if check["kind"] not in ("in_set", "not_in_set", "eq", "ne") or wanted == _DATES:
-            _require(table, column, wanted)
-        remedy = "Write it without quotes" if wanted == _TEXT else "If it is text, put it in quotes"
-        if wanted == _TEXT and value in table.columns:
-            remedy = f"To compare with that column, write {{column: {value}}}"
+        casts = (f"cast({literal(text)} as {table.columns[column]})" for text in values)
+        table.session.rows(f"select len([{', '.join(casts)}])")
+        return
+    shown = render("_check_value_text", value)
+    if wanted != _TEXT:
+        remedy = f"If {shown} is meant as text, put it in quotes."
+    elif value in table.columns:
+        remedy = f"To compare with that column, write {{column: {value}}}."
+    else:
+        remedy = f"Write {sort} without quotes."
+    try:
+        _require(table, column, wanted)
+    except AssayError as error:
+        raise AssayError(f"{error} {remedy}" if check["kind"] in _EQUALITIES else error) from None
+    raise AssayError(f"{column!r} holds {sort}, and cannot be compared with {shown}. {remedy}")
+
+
+def _bind_regex(table: Table, pattern: str) -> None:
+    with _naming(f"the regex {pattern!r} is not valid"):
+        table.session.rows(f"select regexp_matches('', {literal(pattern)})")
+
+
+def _bind_condition(table: Table, condition: str, argument: str) -> None:
+    """Have DuckDB read a check's own SQL over no rows, while a fault can still be laid to it."""
+    sql = render("_expression", condition, "check", argument)
+    try:
+        result = table.session.result(f"select {sql} from {table.sql} where false")
+    except AssayError as error:
+        if "VARCHAR" in str(error):
+            _blame_text(table, condition)
+        raise
+    if result.types[0] != "BOOLEAN":
         raise AssayError(
-            f"{column!r} holds {sort}, and cannot be compared with "
-            f"{render('_check_value_text', value)}. {remedy}."
+            f"{argument} must be true or false for each row, but {condition!r} gives"
+            f" {result.types[0]}. Compare it with something."
+        )
+    if result.fetchall():
+        raise AssayError(
+            f"{argument} must be true or false for each row, but {condition!r} sums up the table."
+            " Write `over ()` after the aggregate."
         )
 
 
-def _bind(table: Table, check: Check) -> None:
-    """Have DuckDB read the check's own SQL and regex, while a fault can still be laid to it."""
-    for argument in ("where", "expr"):
-        if check.get(argument):
-            sql = render("_expression", check[argument], "check", argument)
-            (found,) = table.session.columns(f"select {sql} from {table.sql}").values()
-            if found != "BOOLEAN":
-                raise AssayError(
-                    f"{argument} must be true or false for each row, but {check[argument]!r} "
-                    f"gives {found}. Compare it with something."
-                )
-    if check["kind"] == "regex":
-        with _naming(f"the regex {check['regex']!r} is not valid"):
-            table.session.rows(f"select regexp_matches('', {render('_literal', check['regex'])})")
+def _blame_text(table: Table, condition: str) -> None:
+    """Refuse a column in the condition that is text although some of its values are numbers."""
+    words = re.findall(r'"([^"]+)"|(\w+)', condition)
+    for column in table.among(quoted or bare for quoted, bare in words):
+        if table.columns[column] == "VARCHAR" and table.first_text(
+            column, "regexp_full_match(assay_value, '[-+]?[0-9][0-9.,]*')"
+        ):
+            table.require_numbers(column)
