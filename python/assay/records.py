@@ -1,0 +1,172 @@
+"""Reads an evaluation's item records, in Touchstone's format, as a flat table."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from assay.errors import AssayError
+from assay.macros import call, identifier, literal, render
+from assay.session import Session
+from assay.sources import Source, Table
+from assay.sources.paths import file_list
+
+ITEMS = "items.jsonl"
+PACK = "pack_id"
+
+_FIELDS = {"item_id": "varchar", PACK: "varchar", "replicate": "bigint", "confidence": "double"}
+# An outcome is read as a number, since a cast to boolean would take 0.5 for true.
+_MAPS = {"outcome": "double", "score": "double", "stratum": "varchar"}
+_MOST_NAMES = 1000
+_LONGEST_LINE = 2**24  # DuckDB's own limit.
+
+
+@dataclass(frozen=True)
+class Records:
+    """Item records, with a column for each stratum key, outcome and score."""
+
+    table: Table
+    rates: list[str]
+    means: list[str]
+    keys: list[str]
+    packs: list[str]
+    unit: str | None
+    """`item_id`, if any item is scored more than once."""
+
+    def rollup_arguments(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The arguments of `rollup`, with what the records themselves can say filled in."""
+        arguments = given | {"unit": given.get("unit") or self.unit}
+        if not (given.get("rates") or given.get("means")):
+            arguments |= {"rates": self.rates, "means": self.means}
+        by = given.get("by") or []
+        by = [by] if isinstance(by, str | dict) else list(by)
+        self.require_keys([key for key in by if isinstance(key, str)])
+        strata = call("_strata", by, "rollup")
+        named = [stratum["name"] for stratum in strata]
+        within = call("_columns", given.get("within"), "rollup", "within")
+        if len(self.packs) > 1 and PACK not in named + within:
+            pooled = call("_grouping_sets", given.get("sets"), strata, "rollup")
+            arguments |= {"by": [PACK, *by], "sets": pooled + [[PACK, *keys] for keys in pooled]}
+        return arguments
+
+    def require_keys(self, keys: list[str]) -> None:
+        for key in keys:
+            if key not in self.table.columns or (key == PACK and not self.packs):
+                choices = render("_choices", key, self.keys)
+                raise AssayError(f"no item has the stratum key {key!r}. {choices}")
+
+
+def open_records(session: Session, source: Source) -> Records | None:
+    """The records of a run's folder or of a JSON Lines file. None for any other data."""
+    path = _records_file(source)
+    if path is None:
+        return None
+    session.inputs.append(path)
+    stored = _store(session, path)
+    found = _survey(session, stored)
+    if not found["records"]:
+        raise AssayError(f"{path} holds no records. Give the folder of a finished run.")
+    if found["unnamed"] is not None:
+        raise AssayError(f"record {found['unnamed']} of {path} has no item_id. Give it one.")
+    if sum(len(found[field]) for field in _MAPS) > _MOST_NAMES:
+        raise AssayError(
+            f"{path} has over {_MOST_NAMES} names of strata, outcomes and scores. "
+            "Keep what varies by item in the values, not in the names."
+        )
+
+    columns = {name: name for name in _FIELDS}
+    names: dict[str, list[str]] = {field: [] for field in _MAPS}
+    for field in _MAPS:
+        for key in found[field]:
+            taken = not key or key.lower() in map(str.lower, columns)
+            name = f"{field}.{key}" if taken else key
+            columns[name] = _value(field, key)
+            names[field].append(name)
+    listed = ", ".join(f"{sql} as {identifier(name)}" for name, sql in columns.items())
+    sql = f"(select {listed} from {stored})"
+    table = Table.of(session, sql, None, [path])
+    unit = "item_id" if found["items"] < found["records"] else None
+    return Records(table, names["outcome"], names["score"], names["stratum"], found["packs"], unit)
+
+
+def _records_file(source: Source) -> Path | None:
+    if not isinstance(source, str | os.PathLike):
+        return None
+    try:
+        path = Path(source).expanduser()
+        if (path / ITEMS).is_file():
+            return path / ITEMS
+        if path.suffix.lower() not in (".jsonl", ".ndjson") or not path.is_file():
+            return None
+        with path.open("rb") as file:
+            lines = iter(lambda: file.readline(_LONGEST_LINE), b"")
+            first = json.loads(next(filter(bytes.strip, lines), b""))
+    except (OSError, ValueError, RuntimeError):
+        return None  # Whatever opens it as a plain table will say what is wrong.
+    if not isinstance(first, dict) or "item_id" not in first:
+        return None
+    has_map = any(isinstance(first.get(field), dict) for field in _MAPS)
+    is_bare = all(
+        name in (*_FIELDS, "cost", "trace_ref") or value is None for name, value in first.items()
+    )
+    return path if has_map or (is_bare and path.name == ITEMS) else None
+
+
+def _store(session: Session, path: Path) -> str:
+    """Parse the file once. Maps need no sample of the keys, so one on the last line is kept."""
+    types = _FIELDS | {field: f"map(varchar, {kind})" for field, kind in _MAPS.items()}
+    columns = ", ".join(f"{name}: '{kind}'" for name, kind in types.items())
+    try:
+        return session.store(
+            f"from read_json({file_list([path])}, format = 'newline_delimited', "
+            f"columns = {{{columns}}}, hive_partitioning = false)"
+        )
+    except AssayError as error:
+        reason = str(error).splitlines()[0].strip(". ")
+        if "Malformed JSON" in reason:
+            reason = _first_broken_line(path) or reason
+        raise AssayError(
+            f"cannot read the records in {path}: {reason}. Each line must be one JSON object, "
+            "with maps of booleans in outcome, of numbers in score and of text in stratum."
+        ) from None
+
+
+def _first_broken_line(path: Path) -> str | None:
+    """DuckDB names the line after the broken one."""
+    with path.open("rb") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                json.loads(line.strip() or b"{}")
+            except (ValueError, RecursionError):
+                return f"line {number} is not JSON"
+    return None
+
+
+def _survey(session: Session, stored: str) -> dict[str, Any]:
+    """The counts of records and items, the first record with no id, and the names in use."""
+    values = {field: f"unnest(map_keys({field}))" for field in _MAPS} | {"packs": PACK}
+    lists = ", ".join(
+        f"array(select distinct name from (select {sql} as name from {stored}) "
+        f"where name is not null order by name) as {name}"
+        for name, sql in values.items()
+    )
+    return session.rows(
+        "select count(*) as records, count(distinct item_id) as items, "
+        f"min(rowid + 1) filter (coalesce(item_id, '') = '') as unnamed, {lists} from {stored}"
+    )[0]
+
+
+def _value(field: str, key: str) -> str:
+    value = f"{field}[{literal(key)}]"
+    if field != "outcome":
+        return value
+    message = [
+        f"the outcome {key!r} holds ",
+        value,
+        ". It takes true or false; put numbers in score.",
+    ]
+    return (
+        f"case when {value} = 1 then true when {value} = 0 then false "
+        f"when not isnan({value}) then {render('_fail', message)} = 1 end"
+    )
