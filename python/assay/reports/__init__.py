@@ -1,0 +1,1 @@
+"""Results for people: advice in sentences, and self-contained HTML pages."""

@@ -1,0 +1,45 @@
+"""Numbers as reports show them, with as many digits as their interval supports."""
+
+import math
+
+
+def is_known(value: float | None) -> bool:
+    return value is not None and math.isfinite(value)
+
+
+def figure(value: float | None, width: float | None = None, *, sign: str = "") -> str:
+    """A number, to the second digit of `width`, or else to four digits of its own."""
+    if value is None or not math.isfinite(value):
+        return "–"
+    if value == 0:
+        return "0"
+    exact = not (is_known(width) and width)
+    places = (3 if exact else 1) - math.floor(math.log10(abs(width or value)))
+    if places > 8 or abs(value) >= 1e15:
+        return f"{value:{sign}.3g}"
+    text = f"{value:{sign},.{max(places, 0)}f}"
+    return text.rstrip("0").rstrip(".") if exact and "." in text else text
+
+
+def estimate(
+    point: float | None, low: float | None, high: float | None, *, scale: float = 1, sign: str = ""
+) -> tuple[str, str | None]:
+    """A point and its interval, such as `6.9` and `2.9 to 18.7`. No limits give no interval."""
+    if point is None or low is None or high is None:
+        return figure(None if point is None else point * scale, sign=sign), None
+    width = (high - low) * scale
+    if not math.isfinite(width):
+        return estimate(point, None, None, scale=scale, sign=sign)
+    # A wide interval must not round a small point away.
+    width = min(width, abs(point) * scale * 10 or width)
+    middle, *limits = (figure(value * scale, width, sign=sign) for value in (point, low, high))
+    return middle, " to ".join(limits)
+
+
+def with_interval(point: float | None, low: float | None, high: float | None, n: int) -> str:
+    middle, limits = estimate(point, low, high)
+    return f"{middle} ({f'95% CI {limits}, ' if limits else ''}n={n})"
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"
