@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from assay.errors import AssayError
 
 if TYPE_CHECKING:
-    from assay.ablation import Ablation, AblationResult, Matched, Stratified
+    from assay.ablation.design import Ablation, Matched, Stratified
+    from assay.ablation.result import AblationResult
     from assay.checks import check, check_summary
     from assay.comparisons import calibration, changed_items, compare, replicate_spread
     from assay.cross_validation import cv
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a command pays only for the modules it needs.
 _MODULES = {
-    "ablation": ["Ablation", "AblationResult", "Matched", "Stratified"],
+    "ablation.design": ["Ablation", "Matched", "Stratified"],
+    "ablation.result": ["AblationResult"],
     "checks": ["check", "check_summary"],
     "comparisons": ["calibration", "changed_items", "compare", "replicate_spread"],
     "cross_validation": ["cv"],

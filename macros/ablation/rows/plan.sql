@@ -1,0 +1,31 @@
+{% macro _ablation_plan(versions) -%}
+select version, kind, description, n_removed, share_removed, evaluations,
+    strategy, check_name, series, setting, n_corrupted, control, nullif(scored_as, version) as same_as
+from {{ versions }}
+where note is null
+order by place
+{%- endmacro %}
+
+
+{# One row, `plan_id`, that changes with any value in the data and with any row of any version.
+   It begins with a letter, so that a spreadsheet never reads it as a number. #}
+{% macro _plan_id(training, holdout, versions, study) -%}
+{%- set ablation = study.ablation -%}
+{%- set settings = [study.key, ablation.control, ablation.repeats, ablation.seed,
+    ablation.variants | map(attribute='injection') | select | list] -%}
+with assay_planned as (
+    select version, n_removed, n_drawn, signature from {{ versions }} where note is null
+)
+
+select 'p' || substr(md5({{ assay._literal(local_md5(tojson(settings))) }}
+    {%- for relation in [training, holdout, 'assay_planned'] if relation %}
+    || ' ' || ({{ assay._fingerprint(relation) }})
+    {%- endfor %}), 1, 20) as plan_id
+{%- endmacro %}
+
+
+{# One text that changes with any value in a relation, and not with the order of its rows. #}
+{% macro _fingerprint(relation) -%}
+select {{ assay._text('coalesce(sum(cast(' ~ assay._md5_number(assay._row_text('assay_whole')) ~ ' as decimal(28, 0))), 0)') }} as fingerprint
+from {{ relation }} as assay_whole
+{%- endmacro %}

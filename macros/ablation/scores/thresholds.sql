@@ -1,0 +1,86 @@
+{# For each injection that names a check, the share of rows that fail it in the first repeat,
+   above the share in the full table: version, added_share. #}
+{% macro _injected_failures(training, removals, study, columns) -%}
+{%- set variants = study.ablation.variants | selectattr('injection') | selectattr('check_name') | list -%}
+select {{ assay._text('null') }} as version, {{ assay._double('null') }} as added_share where false
+{%- for variant in variants %}
+{%- set check = study.checks | selectattr('name', 'eq', variant.check_name) | first %}
+union all
+select * from (
+    with assay_chosen as (
+        select assay_row from {{ removals }} where version = {{ assay._literal(variant.version) }} and repeat = 0
+    ),
+
+    assay_injected as (
+        {{ assay._changed_rows(training, 'assay_chosen', study, variant.version, 0, columns) }}
+    )
+
+    select {{ assay._literal(variant.version) }} as version,
+        {%- for relation in ['assay_injected', training] %}
+        {%- set query = assay._check_results(relation, [check], study.key, study.place) %}
+        {{ '- ' if loop.last }}(select avg({{ assay._double('case when ' ~ assay._check_failed(check, query.results[0]) ~ ' then 1 else 0 end') }}) from {{ query.rows }})
+        {%- endfor %} as added_share
+) as assay_measured
+{%- endfor %}
+{%- endmacro %}
+
+
+{# For each series of injections, the harm per failing share: a line through zero, fitted in each repeat.
+   `error` is the share at which the harm reaches `tolerance`. `warn` is half of that, or less if the
+   slope's upper limit reaches the tolerance sooner. Otherwise `reason` says why there is no threshold. #}
+{% macro _ablation_thresholds(scores, versions, failures, study, tolerance) -%}
+{%- set ablation = study.ablation -%}
+{%- do assay._number(tolerance, study.place, 'tolerance', above=0) -%}
+{%- if not ablation.injects or ablation.metric is none -%}
+    {%- do assay._refuse(study.place, 'thresholds come from the harm that injected faults do to one metric. Add '
+        ~ ('`metric`' if ablation.injects else 'an inject strategy that names the check') ~ '.') -%}
+{%- endif -%}
+with assay_means as (
+    select version, metric, repeat, avg(value) as value
+    from {{ scores }}
+    where metric = {{ assay._literal(ablation.metric) }}
+    group by 1, 2, 3
+),
+
+assay_harms as (
+    select series, assay_own.repeat, added_share, assay_own.metric, assay_full.value - assay_own.value as loss
+    from {{ versions }} as assay_versions
+    join {{ failures }} as assay_failures on assay_failures.version = assay_versions.version
+    join assay_means as assay_own on assay_own.version = assay_versions.version
+    join assay_means as assay_full on assay_full.version = 'full' and assay_full.repeat = assay_own.repeat
+),
+
+assay_slopes as (
+    select series, repeat, max(added_share) as most_tried,
+        sum(added_share * loss * {{ assay._direction(study) }}) / nullif(sum(added_share * added_share), 0) as slope
+    from assay_harms
+    group by 1, 2
+),
+
+assay_fitted as {{ assay._materialized() }} (
+    select series, max(most_tried) as most_tried, avg(slope) as slope,
+        stddev_samp(slope) / sqrt({{ assay._double(ablation.repeats) }}) * {{ assay._t_quantile('0.05', ablation.repeats - 1) }} as margin
+    from assay_slopes
+    group by 1
+),
+
+assay_reasoned as (
+    select place, check_name, assay_series.series, slope, slope - margin as low, slope + margin as high, case
+        when check_name is null then 'the injection names no check'
+        when most_tried is null then 'every rate was left out of the plan'
+        when most_tried <= 1e-12 then 'the injected rows do not fail the check'
+        when {{ ablation.repeats }} < 3 then 'a threshold needs three repeats'
+        when slope - margin <= 0 then 'the injected faults do no clear harm'
+        when slope * most_tried < {{ assay._literal(tolerance | float) }} * (1 - 1e-9) then 'the harm stays under the tolerance at every rate tried; inject at higher rates'
+        end as reason
+    from (select series, max(check_name) as check_name, min(place) as place from {{ versions }} where strategy = 'inject' group by 1) as assay_series
+    left join assay_fitted on assay_fitted.series = assay_series.series
+)
+
+select check_name, series, {{ assay._text(assay._literal(ablation.metric)) }} as metric, slope, low, high,
+    case when reason is null then {{ assay._literal(tolerance | float) }} / greatest(2 * slope, high) end as warn,
+    case when reason is null then {{ assay._literal(tolerance | float) }} / slope end as error,
+    reason
+from assay_reasoned
+order by place
+{%- endmacro %}

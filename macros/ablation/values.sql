@@ -1,0 +1,31 @@
+{# A select of constant rows. `columns` maps each name to text, bigint or double. #}
+{% macro _constant_rows(columns, rows) -%}
+select
+    {%- for name, type in columns.items() %}
+    {{ assay._text(name) if type == 'text' else assay._bigint(name) if type == 'bigint' else assay._double(name) }} as {{ name }}{{ ',' if not loop.last }}
+    {%- endfor %}
+from (values
+    {%- for row in rows %}
+    ({% for value in row %}{{ assay._literal(value) }}{{ ', ' if not loop.last }}{% endfor %}){{ ',' if not loop.last }}
+    {%- endfor %}
+) as assay_constants ({{ columns | join(', ') }})
+{%- endmacro %}
+
+
+{# A select of `repeats`, by default all the study's, each with the salt of its draws. #}
+{% macro _repeat_rows(study, repeats=none) -%}
+{%- for repeat in repeats or range(study.ablation.repeats) %}
+select {{ assay._bigint(repeat) }} as repeat, {{ assay._salt('control ' ~ repeat, study.ablation.seed) }} as assay_salt{{ ' union all' if not loop.last }}
+{%- endfor %}
+{%- endmacro %}
+
+
+{# 1 where higher is better for the metric in the column `metric`, -1 where lower is, and NULL where the study does not say. #}
+{% macro _direction(study) -%}
+    {%- set higher = study.ablation.higher_is_better -%}
+    {%- if higher is mapping -%}
+        case metric{% for name, is_higher in higher.items() %} when {{ assay._literal(name) }} then {{ 1 if is_higher else -1 }}{% endfor %} end
+    {%- else -%}
+        {{ '1' if higher else '(-1)' }}
+    {%- endif -%}
+{%- endmacro %}

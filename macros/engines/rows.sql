@@ -1,0 +1,19 @@
+{# In a select list: repeats the row once for each of `items`, SQL expressions of one type. #}
+{% macro _each_of(items) %}
+    {% do return(adapter.dispatch('_each_of', 'assay')(items | join(', '))) %}
+{% endmacro %}
+
+{% macro default___each_of(items) %}{% do return('unnest(array[' ~ items ~ '])') %}{% endmacro %}
+{% macro spark___each_of(items) %}{% do return('explode(array(' ~ items ~ '))') %}{% endmacro %}
+
+
+{# Every value of the row that `alias` names, as one text in the engine's own spelling. #}
+{% macro _row_text(alias) %}
+    {% do return(adapter.dispatch('_row_text', 'assay')(alias)) %}
+{% endmacro %}
+
+{% macro default___row_text(alias) %}{% do return(assay._text(alias)) %}{% endmacro %}
+
+{% macro spark___row_text(alias) -%}
+    to_json(struct({{ alias }}.*), map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS'))
+{%- endmacro %}

@@ -1,0 +1,1 @@
+"""Finds out what removing the rows that fail a check does to a model."""

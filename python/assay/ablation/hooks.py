@@ -1,0 +1,124 @@
+"""Finds a user's hook, and calls it."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module, invalidate_caches
+from pathlib import Path
+from typing import Any
+
+from assay.ablation import frames
+from assay.ablation.frames import Frame
+from assay.ablation.scores import Returned, read_returned
+from assay.errors import AssayError, HookError
+from assay.macros import call
+
+_OPTIONAL = ("holdout", "variant", "key")
+
+
+@dataclass(frozen=True)
+class Hook:
+    """A user's function with what it asks for. It is sent to worker processes."""
+
+    function: Callable[..., Any]
+    form: str
+    key: list[str]
+    wanted: frozenset[str]
+
+    def __call__(self, train: Frame, holdout: Frame | None, version: str, seed: int) -> Returned:
+        arguments = {"seed": seed, "variant": version, "key": list(self.key), "holdout": None}
+        if holdout is not None and "holdout" in self.wanted:
+            arguments["holdout"] = frames.own_copy(holdout, self.form)
+        try:
+            returned = self.function(
+                frames.own_copy(train, self.form), **{name: arguments[name] for name in self.wanted}
+            )
+        except SystemExit as stop:
+            raise RuntimeError(f"the hook tried to exit with {stop.code!r}") from stop
+        return read_returned(returned)
+
+
+def wanted_by(function: Callable[..., Any], has_holdout: bool) -> frozenset[str]:
+    """The keyword arguments to pass, or a refusal of a function that cannot take them."""
+    signature = inspect.signature(function)
+    parameters = signature.parameters
+    wanted = {"seed", *(name for name in _OPTIONAL if name in parameters)}
+    if "holdout" in wanted and not has_holdout:
+        if parameters["holdout"].default is inspect.Parameter.empty:
+            raise AssayError(
+                "the hook takes `holdout`, but the study has none. Add one, such as {share: 0.25}."
+            )
+        wanted.remove("holdout")
+    try:
+        signature.bind("train", **dict.fromkeys(wanted))
+    except TypeError as error:
+        raise AssayError(
+            f"the hook cannot be called as evaluate(train, *, seed): {error}. Besides those it may"
+            f" take {', '.join(_OPTIONAL)}."
+        ) from None
+    return frozenset(wanted)
+
+
+@contextmanager
+def loaded(evaluate: object, folder: Path | None) -> Iterator[Callable[..., Any]]:
+    """The hook that a study names: a function, `module:function`, or `{sklearn: {...}}`."""
+    if callable(evaluate):
+        yield evaluate
+    elif isinstance(evaluate, Mapping):
+        from assay.evaluator import sklearn_evaluator
+
+        call("_known_keys", evaluate, ["sklearn"], "study", "evaluate", ["sklearn"])
+        known = list(inspect.signature(sklearn_evaluator).parameters)
+        call("_known_keys", evaluate["sklearn"], known, "study", "evaluate.sklearn", ["target"])
+        yield sklearn_evaluator(**evaluate["sklearn"])
+    elif isinstance(evaluate, str) and all(evaluate.partition(":")):
+        with _importing_from((folder or Path()).resolve()):
+            yield _imported(evaluate, folder or Path())
+    else:
+        raise AssayError(
+            "evaluate must be a function, its name such as model:evaluate, or"
+            f" {{sklearn: {{target: ...}}}}, not {evaluate!r}."
+        )
+
+
+def _imported(evaluate: str, folder: Path) -> Callable[..., Any]:
+    path, _, attribute = evaluate.partition(":")
+    name = path.removesuffix(".py").replace("/", ".")
+    if not all(part for part in name.split(".")):
+        raise AssayError(f"the hook {evaluate} must be in the study's folder, or be installed.")
+    try:
+        module = import_module(name)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
+            file = folder / f"{name.replace('.', '/')}.py"
+            raise AssayError(f"cannot find the hook {evaluate}: there is no {file}.") from None
+        raise HookError(f"importing the hook {evaluate} failed: {error!r}") from error
+    function: object = getattr(module, attribute, None)
+    if not callable(function):
+        choices = call("_choices", attribute, [n for n, v in vars(module).items() if callable(v)])
+        raise AssayError(f"{module.__file__} has no function {attribute!r}. {choices}")
+    return function
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Import a folder's modules, and forget them after: two studies may each have a model.py.
+
+    No bytecode is written, since Python would take it for current after an edit in the same second.
+    """
+    before, wrote_none = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = wrote_none
+        for name in set(sys.modules) - before:
+            top = folder / name.split(".")[0]
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if file.is_relative_to(top) or file == top.with_suffix(".py"):
+                del sys.modules[name]

@@ -1,0 +1,223 @@
+"""Runs a study's evaluations, and keeps each result as it arrives."""
+
+import itertools
+import json
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from pickle import PicklingError
+from typing import Any
+
+import pyarrow as pa
+
+from assay.ablation import frames
+from assay.ablation.cache import Cache
+from assay.ablation.hooks import Hook, loaded, wanted_by
+from assay.ablation.identity import identity_of
+from assay.ablation.layout import Layout
+from assay.ablation.pools import executing
+from assay.ablation.result import AblationResult
+from assay.ablation.scores import Returned, Scores, refuse_unlike, scores_of
+from assay.ablation.tasks import Task, Tasks
+from assay.errors import AssayError, HookError
+from assay.progress import counting
+
+
+class Run:
+    """One pass over a study's evaluations."""
+
+    def __init__(self, layout: Layout, function: Callable[..., Any]) -> None:
+        self.layout = layout
+        pass_as = layout.ablation["pass_as"] or getattr(function, "pass_as", None)
+        self.tasks = Tasks(layout, frames.form_for(layout.source, pass_as))
+        wanted = wanted_by(function, layout.holdout is not None)
+        self.hook = Hook(function, self.tasks.form, layout.key, wanted)
+        self.metric: str | None = layout.ablation["metric"] or getattr(function, "metric", None)
+        self.reused = 0
+        self._hook_id = identity_of(function)
+        self._cache: Cache | None = None
+        self._finished: dict[str, Scores] = {}
+
+    def evaluate(
+        self, executor: Executor, width: int, cache: Path | None = None, reuse: bool = True
+    ) -> pa.Table:
+        """Every score: version, repeat, metric, assay_row and value."""
+        self._cache = None if cache is None else self._open_cache(cache)
+        try:
+            with counting(len(self.tasks), "Evaluating") as advance:
+                names = self._submit_all(executor, width, reuse, advance)
+        except (AssayError, KeyboardInterrupt) as error:
+            self._keep(error)
+            raise
+        return self._long(names)
+
+    def repeatability(self) -> list[dict[str, Any]]:
+        """Compares the full table's scores with the first seed, that again, and the next."""
+        task = next(iter(self.tasks))
+        scores = []
+        with executing() as (executor, _):
+            for seed in (task.seed, task.seed, task.seed + 1):
+                again = replace(task, seed=seed)
+                scores.append(self._accept(again, self._submit(executor, again)).values)
+        first, second, other = scores
+        return [
+            {
+                "metric": name,
+                "deterministic": first[name].equals(second[name]),
+                "uses_seed": not first[name].equals(other[name]),
+            }
+            for name in first.column_names
+        ]
+
+    def _submit_all(
+        self, executor: Executor, width: int, reuse: bool, advance: Callable[[], None]
+    ) -> dict[tuple[str, int], str]:
+        """Returns the name of the result for each version and repeat."""
+        names: dict[tuple[str, int], str] = {}
+        under_way: dict[Future[Returned], Task] = {}
+        failures: list[AssayError] = []
+        begun = set()
+
+        def collect(most: int) -> None:
+            while len(under_way) > most:
+                for future in wait(under_way, return_when=FIRST_COMPLETED).done:
+                    task = under_way.pop(future)
+                    try:
+                        scores = self._accept(task, future)
+                        if self._cache:
+                            self._cache.put(self._name(task), scores)
+                    except AssayError as error:
+                        failures.append(error)
+                    advance()
+
+        for task in self.tasks:
+            name = names[task.version, task.repeat] = self._name(task)
+            if name in begun:
+                advance()
+            elif reuse and self._cache and (stored := self._cache.get(name)):
+                self._record(task, stored)
+                self.reused += 1
+                advance()
+            else:
+                under_way[self._submit(executor, task)] = task
+                collect(most=width - 1)
+            begun.add(name)
+            if failures:
+                break
+        collect(most=0)
+        if failures:
+            raise failures[0]
+        return names
+
+    def _name(self, task: Task) -> str:
+        version = task.version if "variant" in self.hook.wanted else None
+        return json.dumps([task.rows_id, task.seed, version])
+
+    def _submit(self, executor: Executor, task: Task) -> Future[Returned]:
+        holdout = self.tasks.holdout if "holdout" in self.hook.wanted else None
+        train = task.train()
+        with _blaming_hook(task):
+            return executor.submit(self.hook, train, holdout, task.version, task.seed)
+
+    def _accept(self, task: Task, future: Future[Returned]) -> Scores:
+        with _blaming_hook(task):
+            returned = future.result()
+        with _naming(task):
+            scores = scores_of(returned, self.metric, self.layout.key, self.tasks.holdout_keys)
+        self._record(task, scores)
+        return scores
+
+    def _record(self, task: Task, scores: Scores) -> None:
+        with _naming(task):
+            refuse_unlike(scores, next(iter(self._finished.values()), scores), self.metric)
+        self._finished[self._name(task)] = scores
+
+    def _open_cache(self, folder: Path) -> Cache:
+        settings = [self.layout.ablation["evaluate_version"], self.metric]
+        return Cache(folder, [self.tasks.data_id(), self._hook_id, settings])
+
+    def _keep(self, error: BaseException) -> None:
+        """Without a cache, finished work goes to a new one, which only this user can read."""
+        if self._cache or not self._finished:
+            return
+        with suppress(AssayError, OSError):
+            folder = tempfile.mkdtemp(prefix="assay-cache-")
+            cache = self._open_cache(Path(folder))
+            for name, scores in self._finished.items():
+                cache.put(name, scores)
+            error.add_note(
+                f"{len(self._finished)} finished evaluations are kept. To reuse them, pass"
+                f" cache={folder!r}."
+            )
+
+    def _long(self, names: dict[tuple[str, int], str]) -> pa.Table:
+        """In the order of the plan, whatever the order in which the results came."""
+        first = self._finished[names["full", 0]]
+        keys = self.tasks.holdout_keys
+        rows = keys["assay_row"] if first.per_row and keys else pa.nulls(1, pa.int64())
+        zeros = pa.repeat(pa.scalar(0, pa.int32()), len(rows))
+        parts = [
+            pa.table(
+                {
+                    "version": pa.DictionaryArray.from_arrays(zeros, [version]),
+                    "repeat": pa.repeat(repeat, len(rows)),
+                    "metric": pa.DictionaryArray.from_arrays(zeros, [metric]),
+                    "assay_row": rows,
+                    "value": self._finished[name].values[metric],
+                }
+            )
+            for ((version, repeat), name), metric in itertools.product(
+                names.items(), first.values.column_names
+            )
+        ]
+        return pa.concat_tables(parts)
+
+
+def run_study(
+    layout: Layout,
+    workers: int | None = None,
+    pool: str = "processes",
+    executor: Executor | None = None,
+    cache: Path | None = None,
+    reuse: bool = True,
+) -> AblationResult:
+    with run_of(layout) as run, executing(workers, pool, executor) as (executor, width):
+        scores = run.evaluate(executor, width, cache, reuse)
+        return AblationResult(layout, scores, run.hook.function, run.reused)
+
+
+@contextmanager
+def run_of(layout: Layout) -> Iterator[Run]:
+    with loaded(layout.evaluate, layout.folder) as function:
+        yield Run(layout, function)
+
+
+def _where(task: Task) -> str:
+    return f"on the version {task.version!r} with seed {task.seed}"
+
+
+@contextmanager
+def _naming(task: Task) -> Iterator[None]:
+    try:
+        yield
+    except AssayError as error:
+        raise AssayError(f"{_where(task)}, the hook returned {error}") from None
+
+
+@contextmanager
+def _blaming_hook(task: Task) -> Iterator[None]:
+    try:
+        yield
+    except AssayError as error:
+        raise AssayError(f"{_where(task)}: {error}") from None
+    except PicklingError as error:
+        raise HookError(
+            "the hook cannot be sent to another process. Use threads as the pool, or one worker."
+        ) from error
+    except Exception as error:
+        raise HookError(
+            f"the hook failed {_where(task)}: {type(error).__name__}: {error}"
+        ) from error

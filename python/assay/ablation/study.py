@@ -1,0 +1,56 @@
+"""Calls a study's hook for dbt's Python model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from assay.ablation.layout import Layout, Settings
+from assay.ablation.pools import executing
+from assay.ablation.running import run_of
+from assay.errors import AssayError
+from assay.macros import render
+from assay.session import Session
+from assay.sources import open_table
+
+
+def score_study(
+    settings: Settings, table: pa.Table, folder: str | Path, holdout: pa.Table | None = None
+) -> pa.Table:
+    """Every score: version, repeat, metric, value, and the key as text in `assay_row`.
+
+    The same macros draw the same rows here as in dbt's tables, which check the scores again.
+    """
+    ablation = dict(settings["ablation"])
+    with Session() as session:
+        if holdout is not None:
+            ablation["holdout"] = {"table": holdout}
+        layout = Layout(
+            session,
+            {**settings, "table": table, "rollup": None, "ablation": ablation},
+            Path(folder),
+            # A table in a database has no order, so a hook gets its rows in the order of the key.
+            lambda rows: replace(open_table(session, rows), numbering=None),
+        )
+        with run_of(layout) as run, executing() as (executor, width):
+            scores = session.register(run.evaluate(executor, width))
+            _refuse_unstated_directions(layout, scores, run.hook.function)
+        key = render("_key_text", layout.key)
+        keys = f"(select assay_row, {key} as key from {layout.holdout or layout.rows})"
+        return session.arrow(
+            "select cast(version as text) as version, repeat, cast(metric as text) as metric,"
+            f" key as assay_row, value from {scores} left join {keys} using (assay_row)"
+        )
+
+
+def _refuse_unstated_directions(layout: Layout, scores: str, hook: object) -> None:
+    """The SQL that gives verdicts reads the study, and cannot ask the hook."""
+    metrics = [
+        row["metric"] for row in layout.session.rows(f"select distinct metric from {scores}")
+    ]
+    assumed, known = layout.directions(metrics, None), layout.directions(metrics, hook)
+    if any(assumed.get(name, known.get(name)) != known.get(name) for name in metrics):
+        stated = ", ".join(
+            f"{name}: {str(known[name]).lower()}" for name in metrics if name in known
+        )
+        raise AssayError(f"in dbt this study must say `higher_is_better: {{{stated}}}`. Add that.")

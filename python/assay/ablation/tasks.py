@@ -1,0 +1,167 @@
+"""Turns the rows that the macros chose into the frames of each evaluation."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from assay.ablation import frames
+from assay.ablation.frames import Frame, Mask, Positions
+from assay.ablation.layout import Layout
+from assay.errors import AssayError
+from assay.macros import identifier, render
+from assay.sources import POSITION, Source, Table
+
+_NO_ROWS: Positions = np.array([], dtype=np.int64)
+
+
+@dataclass(frozen=True)
+class Task:
+    """One evaluation."""
+
+    version: str
+    repeat: int
+    seed: int
+    rows_id: str
+    """The same for the same training rows of one table."""
+    train: Callable[[], Frame]
+    """Makes the training frame, which a cached result never needs."""
+
+
+class Tasks:
+    """A study's evaluations, with frames in one form."""
+
+    def __init__(self, layout: Layout, form: str) -> None:
+        self.layout = layout
+        self.form = form
+        self._injections = {
+            variant["version"]: variant["injection"]
+            for variant in layout.ablation["variants"]
+            if variant["injection"]
+        }
+        if form == "keys" and any(i["kind"] != "duplicate" for i in self._injections.values()):
+            raise AssayError("keys alone cannot carry injected values. Pass whole rows instead.")
+
+    def __iter__(self) -> Iterator[Task]:
+        """Fixed versions come first, so that each is made once. A repeat's draws share a query."""
+        layout = self.layout
+        repeats = range(layout.ablation["repeats"])
+        flagged = self._positions(f"from {layout.flags}")
+        for version in layout.planned:
+            if not version["n_drawn"]:
+                made = self._without(flagged.get(version["flagged"], _NO_ROWS))
+                yield from (self._task(version, repeat, *made) for repeat in repeats)
+        drawing = [version for version in layout.planned if version["n_drawn"]]
+        for repeat in repeats if drawing else ():
+            drawn = self._positions(layout.draws(repeat))
+            for version in drawing:
+                name = version["version"]
+                made = (
+                    self._injected(name, repeat, drawn[name])
+                    if name in self._injections
+                    else self._without(flagged.get(version["flagged"], _NO_ROWS), drawn[name])
+                )
+                yield self._task(version, repeat, *made)
+
+    def __len__(self) -> int:
+        return sum(version["evaluations"] for version in self.layout.planned)
+
+    @cached_property
+    def whole(self) -> Frame:
+        return self._frame(self.layout.source, self.layout.table, self.layout.rows)
+
+    @cached_property
+    def holdout(self) -> Frame | None:
+        layout = self.layout
+        if layout.holdout and layout.holdout_table:
+            return self._frame(layout.holdout_source, layout.holdout_table, layout.holdout)
+        return frames.kept(self.whole, ~self._is_training) if layout.holdout else None
+
+    @cached_property
+    def holdout_keys(self) -> pa.Table | None:
+        """The key's columns and `assay_row`, in the order of `holdout`."""
+        if not self.layout.holdout:
+            return None
+        return self._in_order([*self.layout.study["key"], "assay_row"], self.layout.holdout)
+
+    def data_id(self) -> list[str]:
+        """Changes with anything in the data or the holdout that a hook could see."""
+        layout = self.layout
+        parts = [self.form, json.dumps(layout.key)]
+        for relation, frame in [(layout.rows, self.whole), (layout.holdout, self.holdout)]:
+            if relation:
+                (row,) = layout.session.rows(render("_fingerprint", relation))
+                parts += [row["fingerprint"], frames.shape_of(frame)]
+        return parts
+
+    @cached_property
+    def _is_training(self) -> Mask:
+        mask = np.ones(self.layout.n_rows, dtype=bool)
+        if self.holdout_keys is not None and not self.layout.holdout_table:
+            mask[self.holdout_keys["assay_row"].to_numpy()] = False
+        return mask
+
+    def _task(
+        self, version: dict[str, Any], repeat: int, rows_id: str, train: Callable[[], Frame]
+    ) -> Task:
+        seed = self.layout.ablation["seed"] + repeat
+        return Task(version["version"], repeat, seed, rows_id, train)
+
+    def _without(self, *removed: Positions) -> tuple[str, Callable[[], Frame]]:
+        mask = self._is_training.copy()
+        for positions in removed:
+            mask[positions] = False
+        rows_id = hashlib.sha256(np.packbits(mask).tobytes()).hexdigest()
+        return rows_id, cache(lambda: frames.kept(self.whole, mask))
+
+    def _injected(
+        self, version: str, repeat: int, chosen: Positions
+    ) -> tuple[str, Callable[[], Frame]]:
+        layout, injection = self.layout, self._injections[version]
+        column = injection["column"]
+
+        def train() -> Frame:
+            columns = ["assay_row", column] if column else ["assay_row"]
+            table = layout.session.register(pa.table({"assay_row": chosen}))
+            sql = render(
+                "_changed_rows", layout.training, table, layout.study, version, repeat, columns
+            )
+            rows = self._in_order(columns, f"({sql})")
+            frame = frames.taken(self.whole, rows["assay_row"].to_numpy())
+            return frames.replaced(frame, column, rows[column]) if column else frame
+
+        others, _ = self._without(chosen)
+        return json.dumps([others, injection, layout.ablation["seed"], repeat]), train
+
+    def _positions(self, sql: str) -> dict[str, Positions]:
+        rows = self.layout.session.arrow(
+            f"select version, list(assay_row) as positions from ({sql}) group by version"
+        )
+        return {
+            version: positions.values.to_numpy()
+            for version, positions in zip(
+                rows["version"].to_pylist(), rows["positions"], strict=True
+            )
+        }
+
+    def _frame(self, source: Source, table: Table, relation: str) -> Frame:
+        if table.positioned and frames.library_of(source) == self.form:
+            return source
+        keys = self.layout.key or [POSITION]
+        columns = keys if self.form == "keys" else list(table.columns)
+        rows = self._in_order([*columns, "assay_row"], relation).drop_columns("assay_row")
+        return frames.from_arrow(rows, self.form)
+
+    def _in_order(self, columns: list[str], relation: str) -> pa.Table:
+        """A plain scan keeps the order, which is much cheaper to confirm than to make."""
+        names = ", ".join(map(identifier, columns))
+        rows = self.layout.session.arrow(f"select {names} from {relation}")
+        positions = rows["assay_row"].to_numpy()
+        if (positions[:-1] <= positions[1:]).all():
+            return rows
+        return rows.take(np.argsort(positions, kind="stable"))

@@ -1,0 +1,234 @@
+"""The commands that run a study file."""
+
+import textwrap
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from assay.cli.invocation import Invocation, Rows, table_command
+from assay.cli.terminal import number, print_rows, say
+from assay.errors import AssayError
+from assay.formats import format_of
+from assay.macros import render
+from assay.sources import Source, Table, open_table
+
+if TYPE_CHECKING:
+    from assay.ablation.layout import Layout
+    from assay.ablation.result import AblationResult
+
+_study = click.argument("study", type=click.Path(dir_okay=False, path_type=Path))
+_folder = click.Path(file_okay=False, path_type=Path)
+
+
+def _outputs(command: Callable[..., None]) -> Callable[..., None]:
+    out = click.option(
+        "--out", "folder", type=_folder, help="Write the tables as Parquet, and report.html, here."
+    )
+    report = click.option(
+        "--report", type=click.Path(dir_okay=False, path_type=Path), help="Write the HTML report."
+    )
+    return out(report(command))
+
+
+@table_command(without=["out", "sql"])
+@_study
+@click.option("--plan", is_flag=True, help="Show the versions, and train nothing.")
+@_outputs
+@click.option("--workers", type=click.IntRange(1), help="Run so many evaluations at once.")
+@click.option(
+    "--pool",
+    type=click.Choice(["processes", "threads"]),
+    default="processes",
+    show_default=True,
+    help="What the workers are.",
+)
+@click.option("--resume", is_flag=True, help="Reuse stored results for the same data and hook.")
+@click.option(
+    "--cache", type=_folder, help="Where results are stored.  [default: .assay, beside STUDY]"
+)
+def ablate(
+    run: Invocation,
+    study: Path,
+    plan: bool,
+    folder: Path | None,
+    report: Path | None,
+    workers: int | None,
+    pool: str,
+    resume: bool,
+    cache: Path | None,
+) -> None:
+    """Train without the rows that fail checks, beside a random control.
+
+    STUDY is a YAML file. Its data and its hook are found from its folder.
+    """
+    if plan and (folder or report):
+        raise AssayError("--plan gives no results to write. Use --format csv or json, or drop it.")
+    layout = _lay_out(run, study)
+    if plan:
+        run.emit(render("_ablation_plan", layout.versions), show=_show_plan, report=True)
+        for note in layout.notes:
+            say(note, err=run.format != "text")
+        return
+
+    from assay.ablation.running import run_study
+
+    cache = cache or _default_cache(study)
+    try:
+        result = run_study(layout, workers, pool, cache=cache, reuse=resume)
+    except (AssayError, KeyboardInterrupt):
+        if any(cache.glob("*/*/*.parquet")):
+            say(f"Finished evaluations are kept in {cache}, for --resume.", err=True)
+        raise
+    if resume:
+        say(f"Reused {result.reused:,} stored evaluations.", err=True)
+    _give(run, result, folder, report)
+
+
+@table_command(without=["out", "sql"])
+@_study
+def check_determinism(run: Invocation, study: Path) -> None:
+    """Train on the full table twice with one seed, and once with another.
+
+    Exits 1 if one seed gives two scores.
+    """
+    import pyarrow as pa
+
+    from assay.ablation.running import run_of
+
+    with run_of(_lay_out(run, study)) as study_run:
+        found = study_run.repeatability()
+    run.emit(f"from {run.session.register(pa.Table.from_pylist(found))}", report=True)
+    if not all(row["deterministic"] for row in found):
+        say("One seed gave two scores. Pass `seed` to all that is random in the hook.", err=True)
+        raise click.exceptions.Exit(1)
+
+
+@table_command(without=["format", "out", "sql"])
+@_study
+@click.argument("folder", type=_folder)
+@click.option("--keys-only", is_flag=True, help="Write the keys, and not whole rows.")
+def export(run: Invocation, study: Path, folder: Path, keys_only: bool) -> None:
+    """Write a study's training sets, to be trained on elsewhere.
+
+    FOLDER also gets the holdout, manifest.json, and results.csv to fill in.
+    """
+    from assay.ablation.exports import RESULTS, export_study
+
+    layout = _lay_out(run, study)
+    evaluations = export_study(layout, folder, keys_only)["evaluations"]
+    for note in layout.notes:
+        say(note)
+    say(f"Wrote {len(evaluations):,} evaluations. Fill in `value` in {folder / RESULTS}.")
+
+
+@table_command(without=["out", "sql"])
+@_study
+@click.argument("results")
+@_outputs
+def load_results(
+    run: Invocation, study: Path, results: str, folder: Path | None, report: Path | None
+) -> None:
+    """Give a study's effects from scores that were made elsewhere.
+
+    RESULTS is the folder of an export, or a file with the columns of its results.csv.
+    """
+    from assay.ablation import exports
+
+    result = exports.load_results(_lay_out(run, study), results, _opener(run))
+    _give(run, result, folder, report)
+
+
+def _lay_out(run: Invocation, study: Path) -> "Layout":
+    from assay.ablation.layout import Layout
+
+    return Layout(run.session, run.read_yaml(study), study.parent, _opener(run))
+
+
+def _opener(run: Invocation) -> Callable[[Source], Table]:
+    """The command's options for reading apply to text files for which the study gives none."""
+
+    def open_source(source: Source) -> Table:
+        if isinstance(source, str | Path) and format_of(Path(source)) != "parquet":
+            return run.open(source)
+        return open_table(run.session, source)
+
+    return open_source
+
+
+def _default_cache(study: Path) -> Path:
+    folder = study.parent / ".assay"
+    try:
+        folder.mkdir(exist_ok=True)
+        (folder / ".gitignore").write_text("*\n")
+    except OSError as error:
+        raise AssayError(
+            f"cannot store results in {folder}: {error.strerror}. Name a folder with --cache."
+        ) from None
+    return folder
+
+
+def _show_plan(rows: Rows) -> None:
+    shown = ("version", "kind", "n_removed", "share_removed", "evaluations", "description")
+    print_rows([{name: row[name] for name in shown} for row in rows])
+    say(f"{sum(row['evaluations'] for row in rows):,} evaluations in all.")
+
+
+def _give(
+    run: Invocation, result: "AblationResult", folder: Path | None, report: Path | None
+) -> None:
+    if folder:
+        result.write(folder)
+    if report:
+        result.report(report)
+    if run.format == "text":
+        _show_result(result)
+    else:
+        run.emit(f"from {run.session.register(result.effects.to_arrow_table())}", report=True)
+    for note in result.notes:
+        say(note, err=run.format != "text")
+    for path in filter(None, [folder, report]):
+        say(f"Wrote {path}", err=True)
+
+
+def _show_result(result: "AblationResult") -> None:
+    from assay.reports.advice import advice
+
+    findings = result.findings()
+    for metric in findings.metrics:
+        better = {True: "higher is better", False: "lower is better", None: "no direction given"}
+        direction = better[findings.higher_is_better.get(metric)]
+        print_rows(
+            [_effect_line(effect) for effect in findings.effects(metric)],
+            f"{metric} ({direction}), {findings.repeats} repeats",
+        )
+        say("")
+    for name, columns in _FURTHER.items():
+        if rows := findings.rows(name, metric=result.metric):
+            print_rows([{column: row[column] for column in columns} for row in rows], name.title())
+            say("")
+    for piece in advice(findings):
+        for line in textwrap.wrap(
+            f"{piece.subject}: {piece.action}. {piece.sentence}", 96, subsequent_indent="  "
+        ):
+            say(line)
+
+
+_FURTHER = {
+    "shapley": ("check_name", "value", "low", "high", "share"),
+    "thresholds": ("check_name", "series", "slope", "warn", "error", "reason"),
+}
+
+
+def _effect_line(effect: Mapping[str, Any]) -> dict[str, object]:
+    return {
+        "variant": effect["variant"],
+        "removed": effect["n_removed"],
+        "score": effect["mean"],
+        "vs full": effect["delta_vs_full"],
+        "vs control": effect["delta"],
+        "95% CI": f"{number(effect['low'])} to {number(effect['high'])}",
+        "p (Holm)": effect["p_adjusted"],
+        "verdict": effect["verdict"],
+    }
