@@ -15,21 +15,3 @@
 
 {% macro default___unpacked_row(column) %}{% do return(column ~ '.*') %}{% endmacro %}
 {% macro postgres___unpacked_row(column) %}{% do return('(' ~ column ~ ').*') %}{% endmacro %}
-
-
-{# Whether a packed row has a column of this lower-case name. #}
-{% macro _row_has_column(row, name) %}
-    {% do return(adapter.dispatch('_row_has_column', 'assay')(row, assay._literal(name))) %}
-{% endmacro %}
-
-{% macro default___row_has_column(row, name) -%}
-    list_contains(list_transform(struct_keys({{ row }}), lambda assay_name: lower(assay_name)), {{ name }})
-{%- endmacro %}
-
-{% macro postgres___row_has_column(row, name) -%}
-    (to_jsonb({{ row }}) -> {{ name }} is not null)
-{%- endmacro %}
-
-{% macro spark___row_has_column(row, name) -%}
-    exists(json_object_keys(to_json({{ row }}, map('ignoreNullFields', 'false'))), assay_name -> lower(assay_name) = {{ name }})
-{%- endmacro %}

@@ -1,44 +1,79 @@
 {# The query behind sample, split and folds. #}
 {% macro _draw(request) -%}
-{{ assay._draw_steps(request) }}
+{{ assay._hashing_steps(request, assay._materialized()) }},
 
-{{ assay._drawn(request, assay._unpacked_row('assay_whole_row'), 'assay_draw_placed', assay._draw_guard(request)) }}
+{% if request.grouped -%}
+{{ assay._group_steps(request) }}
+{%- else -%}
+{{ assay._cutting_steps(request) }},
+
+assay_draw_placed as (
+    select assay_whole_row, {{ 'coalesce(assay_old_part, ' ~ assay._part_by_cuts(request) ~ ')' if request.previous else assay._part_by_cuts(request) }} as assay_part
+    from {{ 'assay_draw_known' if request.previous else 'assay_draw_rows' }} as assay_all_rows
+    left join assay_draw_cuts on {{ assay._same(request.columns, 'assay_all_rows', 'assay_draw_cuts') }}
+)
+{%- endif %}
+
+{{ assay._drawn(request, assay._unpacked_row('assay_whole_row'), [assay._draw_guard(request)]) }}
 {%- endmacro %}
 
 
-{# The last step: `columns` of a relation with assay_part, as the caller sees them. #}
-{% macro _drawn(request, columns, placed, condition='true') -%}
+{# The same draw in two queries, for a caller that can run one before it writes the next. The first
+   gives each stratum's cuts. #}
+{% macro _draw_cuts(request) -%}
+{{ assay._hashing_steps(request, assay._not_materialized()) }},
+
+{{ assay._cutting_steps(request) }}
+
+select * from assay_draw_cuts where {{ assay._draw_guard(request) }}
+{%- endmacro %}
+
+
+{# The second gives `columns` of the result, from a select that sets its cuts beside each of assay_draw_rows. #}
+{% macro _draw_by_cuts(request, columns, rows_with_cuts) -%}
+{{ assay._hashing_steps(request, assay._not_materialized()) }},
+
+assay_draw_placed as (
+    select assay_whole_row, {{ assay._part_by_cuts(request) }} as assay_part from ({{ rows_with_cuts }}) as assay_rows_with_cuts
+)
+
+{{ assay._drawn(request, columns, []) }}
+{%- endmacro %}
+
+
+{# The last step, over assay_draw_placed: each assay_whole_row with its assay_part. #}
+{% macro _drawn(request, columns, conditions) %}
+{%- set conditions = conditions + (['assay_part = 1'] if request.macro == 'sample' else []) -%}
 select {{ columns }}
 {%- if request.macro == 'split' %},
     case assay_part {%- for label in request.labels %} when {{ loop.index }} then {{ assay._literal(label) }}{% endfor %} end as split
 {%- elif request.macro == 'folds' %},
     cast(assay_part as integer) as fold
 {%- endif %}
-from {{ placed }}
-where {{ condition }}{{ ' and assay_part = 1' if request.macro == 'sample' }}
+from assay_draw_placed
+{%- if conditions %}
+where {{ conditions | join(' and ') }}
+{%- endif %}
 {%- endmacro %}
 
 
-{# The CTEs of a draw, ending in assay_draw_placed: each assay_whole_row with its assay_part.
-   `hold` keeps the hashed rows for the later passes, rather than hashing them again. #}
-{% macro _draw_steps(request, hold=true) -%}
+{# The CTEs up to assay_draw_rows. `held` says whether later passes reuse the keys' numbers or compute them again. #}
+{% macro _hashing_steps(request, held) -%}
 {{ assay._source_steps(request) }},
 
-assay_draw_keyed as {{ assay._materialized() if hold else assay._not_materialized() }} (
+assay_draw_keyed as {{ held }} (
     {{ assay._keyed_rows(request, assay._packed_row('assay_draw_source') ~ ' as assay_whole_row') }}
 ),
 
 assay_draw_rows as {{ assay._not_materialized() }} (
     select *, {{ assay._row_hash(request) }} as assay_hash from assay_draw_keyed
-),
-
-{{ assay._group_steps(request) if request.grouped else assay._row_steps(request) }}
+)
 {%- endmacro %}
 
 
 {% macro _source_steps(request) -%}
 with assay_draw_source as {{ assay._not_materialized() }} (
-    select * from {{ request.source }}
+    select {{ assay._columns_beside([request.output], request.macro) if request.output else '*' }} from {{ request.source }}
 )
 {%- set bins = request.strata | selectattr('aggregate', 'defined') | map(attribute='aggregate') | list %}
 {%- if bins %},
@@ -88,8 +123,8 @@ select {{ request.columns | join(', ') }}, {{ assay._stratum_identity(request.co
 {%- endmacro %}
 
 
-{# Places rows one by one: a stratum's rows, in draw order, fill its quota for each part in turn. #}
-{% macro _row_steps(request) %}
+{# The CTEs up to assay_draw_cuts. A stratum's rows, in draw order, fill its quota for each part in turn. #}
+{% macro _cutting_steps(request) %}
 {%- set columns = request.columns | list -%}
 {%- set cuts = request.labels | length - 1 -%}
 {%- set fault = assay._key_fault(request.key, request.macro) -%}
@@ -112,7 +147,7 @@ assay_draw_ends as {{ assay._materialized() }} (
 ),
 
 assay_draw_cuts as (
-    select {{ columns | join(', ') }},
+    select {{ columns | join(', ') }}, max(assay_quota) as assay_size,
         {{ assay._each_part(cuts, 'max(case when assay_part = # then assay_cut_hash end) as assay_cut_hash_#, '
             ~ 'max(case when assay_part = # then assay_cut_number end) as assay_cut_number_#', ',\n        ') }}
     from (
@@ -123,12 +158,6 @@ assay_draw_cuts as (
         {%- endif %}
     ) as assay_cuts
     group by {{ columns | join(', ') }}
-),
-
-assay_draw_placed as (
-    select assay_whole_row, {{ 'coalesce(assay_old_part, ' ~ assay._part_by_cuts(request) ~ ')' if request.previous else assay._part_by_cuts(request) }} as assay_part
-    from {{ 'assay_draw_known' if request.previous else 'assay_draw_rows' }} as assay_all_rows
-    left join assay_draw_cuts on {{ assay._same(columns, 'assay_all_rows', 'assay_draw_cuts') }}
 )
 {%- endmacro %}
 

@@ -1,15 +1,9 @@
-{# A condition that is true, or stops the query where a draw cannot be made. It reads the CTEs of _draw_steps. #}
+{# A condition that is true, or stops the query where a draw cannot be made. It reads the CTEs of the draw. #}
 {% macro _draw_guard(request) %}
     {% set guards = assay._group_guards(request) if request.grouped else assay._key_guards(request) %}
-    {% if request.output %}
-        {% set clash = assay._fail([request.macro ~ ': the table already has a column ' ~ request.output
-            ~ '. Rename it or leave it out. To keep its rows where they are, also pass the table as previous.']) %}
-        {% do guards.append('select max(case when ' ~ assay._row_has_column(assay._packed_row('assay_first'), request.output) ~ ' then ' ~ clash
-            ~ ' end) from (select * from assay_draw_source limit 1) as assay_first') %}
-    {% else %}
+    {% if request.macro == 'sample' %}
         {% do guards.extend(assay._sample_guards(request)) %}
-    {% endif %}
-    {% if request.macro == 'folds' %}
+    {% elif request.macro == 'folds' %}
         {% set k = request.labels | length %}
         {% set few = assay._fail(['folds: cannot make ' ~ k ~ ' folds from ', 'assay_units', (' groups' if request.grouped else ' rows') ~ '. Ask for fewer folds.']) %}
         {% do guards.append('select case when assay_units < ' ~ k ~ ' then ' ~ few ~ ' end from (select '

@@ -2,8 +2,7 @@
    their names, and `output` the column that shows them. A sample is the first of two parts. #}
 
 {% macro _request(macro, source, by, key, seed, bins, group, previous=none) %}
-    {% set strata = assay._strata(by, macro) + assay._bins(bins, macro) %}
-    {% do assay._columns(strata | map(attribute='name') | list, macro, 'by with bins', most=32) %}
+    {% set strata = assay._draw_strata(by, bins, macro) %}
     {% set key = assay._columns(key, macro, 'key', most=32) %}
     {% set group = assay._columns(group, macro, 'group', most=32) %}
     {% if not key and not group and macro != 'quotas' %}

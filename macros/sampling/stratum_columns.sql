@@ -1,12 +1,27 @@
+{# The strata of `by`, then those of `bins`. #}
+{% macro _draw_strata(by, bins, macro) %}
+    {% set strata = assay._strata(by, macro) + assay._bins(bins, macro) %}
+    {% do assay._columns(strata | map(attribute='name') | list, macro, 'by with bins', most=32) %}
+    {% do return(strata) %}
+{% endmacro %}
+
+
 {# The columns that tell strata apart, as a mapping from assay_key_1... to SQL. NaN joins NULL. With no
    strata there is one constant, so that every join has an equality to hash. #}
 {% macro _stratum_columns(strata) %}
     {% set columns = {} %}
     {% for stratum in strata %}
-        {% do columns.update({'assay_key_' ~ loop.index:
-            'case when ' ~ adapter.dispatch('_is_nan', 'assay')(stratum.sql) ~ ' then null else ' ~ stratum.sql ~ ' end'}) %}
+        {% do columns.update({'assay_key_' ~ loop.index: assay._unless_nan(stratum.sql, stratum.sql)}) %}
     {% endfor %}
     {% do return(columns or {'assay_key_1': assay._bigint(0)}) %}
+{% endmacro %}
+
+
+{# A join condition on some columns, in which NULL matches NULL. #}
+{% macro _same(columns, left, right) %}
+    {% set conditions = [] %}
+    {% for column in columns %}{% do conditions.append(assay._equal_or_null(left ~ '.' ~ column, right ~ '.' ~ column)) %}{% endfor %}
+    {% do return(conditions | join(' and ') or 'true') %}
 {% endmacro %}
 
 
