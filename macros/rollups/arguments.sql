@@ -1,9 +1,10 @@
-{# `rates` and `means` as one list of {name, sql, is_rate}. #}
+{# `rates` and `means` as one list of {name, is_rate, value}, where value is SQL. #}
 {% macro _rollup_metrics(rates, means, macro) %}
     {% set metrics = [] %}
     {% for argument, given in [('rates', rates), ('means', means)] %}
         {% for metric in assay._strata(given, macro, argument, most=200) %}
-            {% do metrics.append({'name': metric.name, 'sql': metric.sql, 'is_rate': argument == 'rates'}) %}
+            {% set value = assay._rate_value(metric) if argument == 'rates' else assay._mean_value(metric) %}
+            {% do metrics.append({'name': metric.name, 'is_rate': argument == 'rates', 'value': value}) %}
         {% endfor %}
     {% endfor %}
     {% if not metrics %}
@@ -14,19 +15,20 @@
 {% endmacro %}
 
 
-{# SQL for a metric's value in one row: 1 or 0 for a rate, a double for a mean, NULL where it is
-   missing. Anything else stops the query, as does a number whose cube could overflow a sum. #}
-{% macro _metric_value(metric) -%}
-    {%- if metric.is_rate -%}
-        coalesce({{ assay._as_bit(metric.sql) }}, case when not {{ assay._is_missing(metric.sql) }} then {{
-            assay._fail(['the rate ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
-                '. A rate takes booleans, or 0 and 1. Other numbers make a mean.']) }} end)
-    {%- else -%}
-        case when abs({{ assay._as_number(metric.sql) }}) < 1e90 then {{ assay._as_number(metric.sql) }}
-            when not {{ assay._is_missing(metric.sql) }} then {{
-            assay._fail(['the mean ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
-                '. A mean takes finite numbers, under 1e90 in size. Mend the value, or make it NULL.']) }} end
-    {%- endif -%}
+{# A rate's value in one row: 1, 0, or NULL where it is missing. Anything else stops the query. #}
+{% macro _rate_value(metric) -%}
+    coalesce({{ assay._as_bit(metric.sql) }}, case when not {{ assay._is_missing(metric.sql) }} then {{
+        assay._fail(['the rate ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
+            '. A rate takes booleans, or 0 and 1. Other numbers make a mean.']) }} end)
+{%- endmacro %}
+
+
+{# A mean's value in one row, as a double. The bound keeps sums of cubes finite. #}
+{% macro _mean_value(metric) -%}
+    case when abs({{ assay._as_number(metric.sql) }}) < 1e90 then {{ assay._as_number(metric.sql) }}
+        when not {{ assay._is_missing(metric.sql) }} then {{
+        assay._fail(['the mean ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
+            '. A mean takes finite numbers, under 1e90 in size. Mend the value, or make it NULL.']) }} end
 {%- endmacro %}
 
 

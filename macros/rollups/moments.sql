@@ -1,8 +1,50 @@
-{# The steps from rows to each cell's count, mean and central moments.
+{# CTEs that end in assay_moments: a row per cell, named by assay_within_1..., assay_grain_number and
+   assay_key_1.... Metric i has assay_n_i rows, assay_units_i and assay_point_i. A rate also has
+   assay_k_i and, by unit, assay_variance_i; a mean has the moments assay_m1_i to assay_m3_i.
 
-   They start from the CTE assay_measured, with the columns `cell` (those that name a finest cell)
-   and assay_x_1... for the metrics. A metric's sums are assay_n_i, and assay_s1_i to assay_s3_i
-   for the powers of its distance from assay_origin_i. A rate needs only the first two. #}
+   On the way, a metric's values are assay_x_i, and assay_s1_i to assay_s3_i sum the powers of their
+   distance from assay_origin_i. #}
+{% macro _moments(source, metrics, by, grains, unit=[], within=[], declared={}) -%}
+{%- set outer = assay._numbered('assay_within', within) -%}
+{%- set keys = assay._numbered('assay_key', by) -%}
+{%- set units = assay._numbered('assay_unit', unit) -%}
+{%- set sums, origins = [], [] -%}
+{%- for metric in metrics -%}
+    {%- do sums.extend(['assay_n_' ~ loop.index, 'assay_s1_' ~ loop.index]) -%}
+    {%- if not (metric.is_rate or unit) -%}
+        {%- do sums.extend(['assay_s2_' ~ loop.index, 'assay_s3_' ~ loop.index]) -%}
+        {%- do origins.append('assay_origin_' ~ loop.index) -%}
+    {%- endif -%}
+{%- endfor -%}
+assay_measured as {{ assay._not_materialized() }} (
+    select
+        {%- for column in within %}
+        {{ assay._identifier(column) }} as {{ outer[loop.index0] }},
+        {%- endfor %}
+        {%- for column in unit %}
+        {{ assay._present(column, 'unit') }} as {{ units[loop.index0] }},
+        {%- endfor %}
+        {%- for key in by %}
+        {{ key.sql }} as {{ keys[loop.index0] }},
+        {%- endfor %}
+        {%- for metric in metrics %}
+        {{ metric.value }} as assay_x_{{ loop.index }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ source }}
+),
+
+{% if unit -%}
+assay_sums as (
+    {{ assay._sums_of_powers('assay_measured', outer + keys + units, metrics, highest=1) }}
+)
+{%- else -%}
+{{ assay._power_sums(outer + keys, metrics) }}
+{%- endif %},
+
+{{ assay._rolling_up('assay_sums', by, sums, grains, outer, units + origins, declared) }},
+{{ assay._merged_moments(outer + ['assay_grain_number'] + keys, metrics, unit) }}
+{%- endmacro %}
+
 
 {# CTEs that end in assay_sums: one row per finest cell.
 
@@ -124,27 +166,5 @@ assay_moments as (
         {%- endfor %}
     from assay_centres
     group by {{ cell | join(', ') }}
-)
-{%- endmacro %}
-
-
-{# CTEs that end in assay_per_metric: a row of the CTE `wide` for each of `metrics`, with the columns
-   `cell`, assay_metric_number, metric and assay_is_rate. Each of `figures` (assay_n, say) is taken
-   from the metric's own column (assay_n_2), or is NULL where it is not listed for that kind. #}
-{% macro _per_metric(wide, cell, metrics, rate_figures, mean_figures) %}
-assay_per_metric as (
-    select {{ cell | join(', ') }}, assay_metric_number, metric, assay_is_rate
-        {%- for figure in (rate_figures + mean_figures) | unique %}
-        {%- set branches %}
-            {%- for metric in metrics %}
-            {%- if figure in (rate_figures if metric.is_rate else mean_figures) %} when {{ loop.index }} then {{ figure }}_{{ loop.index }}{% endif %}
-            {%- endfor %}
-        {%- endset %},
-        {{ assay._double('case assay_metric_number' ~ branches ~ ' end' if branches else 'null') }} as {{ figure }}
-        {%- endfor %}
-    from {{ wide }}
-    cross join (values
-        {%- for metric in metrics %} ({{ loop.index }}, {{ assay._literal(metric.name) }}, {{ metric.is_rate | lower }}){{ ',' if not loop.last }}{% endfor -%}
-    ) as assay_metrics (assay_metric_number, metric, assay_is_rate)
 )
 {%- endmacro %}

@@ -11,54 +11,21 @@
 
 {%- set outer = assay._numbered('assay_within', within) -%}
 {%- set keys = assay._numbered('assay_key', by) -%}
-{%- set units = assay._numbered('assay_unit', unit) -%}
 {%- set cell = outer + ['assay_grain_number'] + keys -%}
 {%- set has_rates = metrics | selectattr('is_rate') | list -%}
 {%- set has_means = metrics | rejectattr('is_rate') | list -%}
-{%- set sums, origins = [], [] -%}
-{%- for metric in metrics -%}
-    {%- do sums.extend(['assay_n_' ~ loop.index, 'assay_s1_' ~ loop.index]) -%}
-    {%- if not (metric.is_rate or unit) -%}
-        {%- do sums.extend(['assay_s2_' ~ loop.index, 'assay_s3_' ~ loop.index]) -%}
-        {%- do origins.append('assay_origin_' ~ loop.index) -%}
-    {%- endif -%}
-{%- endfor -%}
 {%- set wilson = assay._wilson('point', 'effective_n', 'assay_z') -%}
 {%- set skew_t = assay._skew_t('point', 'standard_error', 'skewness', 'effective_n', 'assay_t') -%}
 
-with assay_measured as {{ assay._not_materialized() }} (
-    select
-        {%- for column in within %}
-        {{ assay._identifier(column) }} as {{ outer[loop.index0] }},
-        {%- endfor %}
-        {%- for column in unit %}
-        {{ assay._present(column, 'unit') }} as {{ units[loop.index0] }},
-        {%- endfor %}
-        {%- for key in by %}
-        {{ key.sql }} as {{ keys[loop.index0] }},
-        {%- endfor %}
-        {%- for metric in metrics %}
-        {{ assay._metric_value(metric) }} as assay_x_{{ loop.index }}{{ ',' if not loop.last }}
-        {%- endfor %}
-    from {{ source }}
+with {{ assay._moments(source, metrics, by, grains, unit, within, declared) }},
+
+assay_per_metric as (
+    {{ assay._per_metric('assay_moments', cell, metrics,
+        ['assay_n', 'assay_units', 'assay_point', 'assay_k'] + (['assay_variance'] if unit else []),
+        ['assay_n', 'assay_units', 'assay_point', 'assay_m1', 'assay_m2', 'assay_m3']) }}
 ),
 
-{% if unit -%}
-assay_sums as (
-    {{ assay._sums_of_powers('assay_measured', outer + keys + units, metrics, highest=1) }}
-)
-{%- else -%}
-{{ assay._power_sums(outer + keys, metrics) }}
-{%- endif %},
-
-{{ assay._rolling_up('assay_sums', by, sums, grains, outer, units + origins, declared) }},
-{{ assay._merged_moments(cell, metrics, unit) }},
-{{ assay._per_metric('assay_moments', cell, metrics,
-    ['assay_n', 'assay_units', 'assay_point', 'assay_k'] + (['assay_variance'] if unit else []),
-    ['assay_n', 'assay_units', 'assay_point', 'assay_m1', 'assay_m2', 'assay_m3']) }},
-
-{#- The centre is a rounded mean, so the first moment about it is small but not quite zero. #}
-
+{# The centre is a rounded mean, so the first moment about it is small but not quite zero. -#}
 assay_central as (
     select *,
         assay_m2 - assay_m1 * assay_m1 / nullif(assay_units, 0) as assay_squares,
@@ -72,9 +39,7 @@ assay_estimates as (
         {{ assay._bigint('case when assay_is_rate then coalesce(assay_k, 0) end') }} as k,
         assay_point as point,
         {%- if unit %}
-        case when not assay_is_rate or assay_units < 2 or assay_point in (0, 1) then assay_units
-            when assay_variance > 0 then greatest(assay_units, least(assay_n, assay_point * (1 - assay_point) * assay_units / assay_variance))
-            else assay_n end
+        case when assay_is_rate then {{ assay._effective_n('assay_point', 'assay_variance', 'assay_units', 'assay_n') }} else assay_units end
         {%- else %}
         coalesce(assay_n, 0)
         {%- endif %} as effective_n,
@@ -111,7 +76,7 @@ select
     {%- endfor %}
     effective_n, standard_error, skewness, {{ assay._literal(confidence) }} as confidence_level
 from {{ 'assay_with_t' if has_means else 'assay_estimates' }}
-order by {{ (outer + ['assay_metric_number', 'assay_grain_number'] + keys) | join(', ') }}
+order by {{ (outer + ['assay_metric_number', assay._cell_order(by)]) | join(', ') }}
 {% endmacro %}
 
 

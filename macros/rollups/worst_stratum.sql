@@ -18,11 +18,21 @@
 {%- set wilson = assay._wilson('point', 'effective_n', 'assay_quantile') -%}
 {%- set skew_t = assay._skew_t('point', 'standard_error', 'skewness', 'effective_n', 'assay_quantile') -%}
 
-with assay_candidates as (
+with assay_found as (
+    select case
+        when count(*) > 0 and count(case when {{ is_metric }} then 1 end) = 0 then {{ assay._fail([
+            'the rollup has no metric ' ~ assay._shown(metric) ~ '. Name one that it has, such as ', 'min(metric)', '.']) }}
+        when max(case when {{ is_metric }} then n end) > 0 and count(case when {{ is_metric }} and {{ is_grain }} then 1 end) = 0 then {{ assay._fail([
+            'the rollup has no cells of the grain ' ~ assay._shown(keys | join(', ') or 'overall') ~ '. Add it to the rollup with sets.']) }}
+        else 0 end as assay_faults
+    from {{ rollup }}
+),
+
+assay_candidates as (
     select {{ columns | join(', ') }}, low, high, effective_n, standard_error, skewness, confidence_level,
         n >= {{ [min_n, 1] | max }} as assay_is_eligible
     from {{ rollup }}
-    where {{ is_metric }} and {{ is_grain }}
+    where ({{ is_metric }} and {{ is_grain }}) or (select assay_faults from assay_found) > 0
 ),
 
 assay_ranked as (

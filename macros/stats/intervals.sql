@@ -23,6 +23,25 @@
 {% endmacro %}
 
 
+{# How many independent trials a rate is worth (Kish 1965), where `p` and `variance` are the mean and
+   the sample variance of the rates of `units` that hold `rows` between them. #}
+{% macro _effective_n(p, variance, units, rows) -%}
+    case when {{ units }} < 2 or {{ p }} in (0, 1) then {{ units }}
+        when {{ variance }} > 0 then greatest({{ units }}, least({{ rows }}, {{ p }} * (1 - {{ p }}) * {{ units }} / {{ variance }}))
+        else {{ rows }} end
+{%- endmacro %}
+
+
+{# Bonett and Price's (2012) interval for a difference of paired rates, as {low, high}, from the sum
+   and the sum of squares of `n` differences (doubles). It adds one gain and one loss to the data. #}
+{% macro _bonett_price(total, squares, n, z) %}
+    {% set size = '(' ~ n ~ ' + 2)' %}
+    {% set centre = total ~ ' / ' ~ size %}
+    {% set margin = z ~ ' * sqrt((' ~ squares ~ ' + 2 - power(' ~ total ~ ', 2) / ' ~ size ~ ')) / ' ~ size %}
+    {% do return({'low': 'greatest(-1, ' ~ centre ~ ' - ' ~ margin ~ ')', 'high': 'least(1, ' ~ centre ~ ' + ' ~ margin ~ ')'}) %}
+{% endmacro %}
+
+
 {# The ABC interval for a mean of `n` values (DiCiccio and Efron 1992) at Student's `t`, as {low, high}.
    The correction is bounded, or a limit would run off to infinity in a small, skewed sample. #}
 {% macro _skew_t(mean, standard_error, skewness, n, t) %}

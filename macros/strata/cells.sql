@@ -61,11 +61,21 @@ from assay_rolled_up
 {%- endmacro %}
 
 
-{# CTEs that end in assay_rolled_up: the columns `measures` of the CTE `finest`, summed for every grain.
+{# What to order cells by: their grain, then their keys, with whole numbers in numerical order. #}
+{% macro _cell_order(strata) -%}
+    assay_grain_number
+    {%- for key in assay._numbered('assay_key', strata) -%}
+        , case when trim(leading '0123456789' from {{ key }}) = '' then length({{ key }}) end nulls last, {{ key }}
+    {%- endfor %}
+{%- endmacro %}
+
+
+{# CTEs that end in assay_rolled_up: the columns `measures` of the CTE `finest`, summed for every grain
+   (`aggregates` may name min or max for some).
    `finest` holds the keys' raw values; the result holds them as shown, with assay_grain_number.
    The columns `within` and `parts` are never rolled up. Each combination of `declared` values
    has a cell for every `within`, in which the parts and measures are NULL if it has no rows. #}
-{% macro _rolling_up(finest, strata, measures, grains, within=[], parts=[], declared={}) %}
+{% macro _rolling_up(finest, strata, measures, grains, within=[], parts=[], declared={}, aggregates={}) %}
 {%- set keys = assay._numbered('assay_key', strata) -%}
 {%- set sets = [] -%}
 {%- for grain in grains -%}
@@ -115,7 +125,7 @@ assay_with_empty as (
 assay_grouping_sets as (
     select {{ (within + parts + grouped + ['']) | join(', ') }}
         {%- for key in keys if key not in grouped %}{{ assay._text('null') }} as {{ key }}, {% endfor %}
-        {%- for name in measures %}sum({{ name }}) as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+        {%- for name in measures %}{{ aggregates.get(name, 'sum') }}({{ name }}) as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
     from assay_with_empty
     {%- if within or parts or grouped %}
     group by grouping sets ({% for members in sets %}({{ (within + parts + members) | join(', ') }}){{ ', ' if not loop.last }}{% endfor %})

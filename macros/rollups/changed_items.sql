@@ -1,0 +1,43 @@
+{% macro changed_items(source, key, rates=[], means=[]) %}
+{%- set source = assay._source(source, 'changed_items') -%}
+{%- set key = assay._columns(key, 'changed_items', 'key', least=1) -%}
+{%- set metrics = assay._rollup_metrics(rates, means, 'changed_items') -%}
+{%- do assay._refuse_output_clash(key, ['metric', 'n', 'mean', 'minimum', 'maximum'], 'changed_items') -%}
+
+{%- set ids = assay._numbered('assay_id', key) -%}
+{%- set figures = ['assay_count', 'assay_avg', 'assay_min', 'assay_max'] -%}
+
+with assay_replicated as (
+    select
+        {%- for column in key %}
+        {{ assay._present(column, 'key') }} as {{ ids[loop.index0] }},
+        {%- endfor %}
+        {%- for metric in metrics %}
+        {{ assay._double(metric.value) }} as assay_x_{{ loop.index }}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from {{ source }}
+),
+
+assay_items as (
+    select {{ ids | join(', ') }}
+        {%- for metric in metrics %}
+        {%- set i = loop.index %}
+        {%- for aggregate in ['count', 'avg', 'min', 'max'] %},
+        {{ aggregate }}(assay_x_{{ i }}) as assay_{{ aggregate }}_{{ i }}
+        {%- endfor %}
+        {%- endfor %}
+    from assay_replicated
+    group by {{ ids | join(', ') }}
+),
+
+assay_per_metric as (
+    {{ assay._per_metric('assay_items', ids, metrics, figures, figures) }}
+)
+
+select
+    {%- for column in key %} {{ ids[loop.index0] }} as {{ assay._identifier(column) }},{% endfor %}
+    metric, {{ assay._bigint('assay_count') }} as n, assay_avg as mean, assay_min as minimum, assay_max as maximum
+from assay_per_metric
+where assay_min < assay_max
+order by {{ ids | join(', ') }}, assay_metric_number
+{% endmacro %}

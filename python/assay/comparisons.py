@@ -1,0 +1,118 @@
+"""Scores against other scores: another run, the stated confidence, or other replicates."""
+
+from typing import Any
+
+from assay.errors import AssayError
+from assay.scores import Columns, Named, Scores, open_scores, opened_scores
+from assay.session import Connection, Relation
+from assay.sources import Source
+
+
+def compare(
+    before: Source,
+    after: Source,
+    key: Columns = None,
+    rates: Named = None,
+    means: Named = None,
+    by: Named = None,
+    confidence: float = 0.95,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """The change between two runs over the same items, paired by `key`, for each metric and cell.
+
+    Item records need no key. With no metric named, those that both runs have are compared.
+    """
+    with opened_scores(before, con) as old:
+        session = old.table.session
+        new = open_scores(session, after)
+        return session.result(
+            compare_sql(old, new, key=key, rates=rates, means=means, by=by, confidence=confidence)
+        )
+
+
+def calibration(
+    source: Source,
+    outcome: str | None = None,
+    confidence: str = "confidence",
+    by: Named = None,
+    unit: Columns = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """How often `outcome` is true at each stated `confidence`: a row per cell, and one per bin.
+
+    The outcome need not be named where the data has only one.
+    """
+    with opened_scores(source, con) as scores:
+        return scores.table.session.result(calibration_sql(scores, outcome, confidence, by, unit))
+
+
+def replicate_spread(
+    source: Source,
+    replicate: Columns = "replicate",
+    rates: Named = None,
+    means: Named = None,
+    by: Named = None,
+    key: Columns = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """How far each metric moves between replicates. With a `key`, how many items change too."""
+    with opened_scores(source, con) as scores:
+        return scores.table.session.result(
+            items_sql(
+                "replicate_spread",
+                scores,
+                key,
+                replicate=replicate,
+                rates=rates,
+                means=means,
+                by=by,
+            )
+        )
+
+
+def changed_items(
+    source: Source,
+    key: Columns = None,
+    rates: Named = None,
+    means: Named = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """A row for each item and metric whose value is not the same in all of the item's rows."""
+    with opened_scores(source, con) as scores:
+        return scores.table.session.result(
+            items_sql("changed_items", scores, key, rates=rates, means=means)
+        )
+
+
+def compare_sql(before: Scores, after: Scores, key: Columns, **given: Any) -> str:
+    key = key or max(before.key or [], after.key or [], key=len)
+    arguments, other = (run.with_metrics("compare", key=key, **given) for run in (before, after))
+    for kind in ("rates", "means"):
+        if arguments[kind] != other[kind]:
+            arguments[kind] = [
+                name for name in arguments[kind] or [] if name in (other[kind] or [])
+            ]
+    return before.table.render("compare", after.table.sql, **arguments)
+
+
+def calibration_sql(
+    scores: Scores, outcome: str | None, confidence: str, by: Named, unit: Columns
+) -> str:
+    outcomes = scores.with_metrics("calibration", rates=outcome, by=by, unit=unit)["rates"]
+    if outcome is None and len(outcomes) != 1:
+        raise AssayError(
+            f"calibration: name the outcome. Columns of booleans: {', '.join(outcomes) or 'none'}."
+        )
+    scores.table.require_numbers(confidence)
+    return scores.table.render(
+        "calibration", outcome or outcomes[0], confidence, by, unit or scores.unit
+    )
+
+
+def items_sql(macro: str, scores: Scores, key: Columns, **given: Any) -> str:
+    """The SQL of a macro that follows items across replicates."""
+    return scores.table.render(macro, **scores.with_metrics(macro, key=key or scores.key, **given))
