@@ -58,13 +58,12 @@ def copy(
     report: bool = False,
 ) -> int:
     """Write a query's rows to a file, in their order. Returns how many there were."""
-    columns = session.columns(sql)
     if format == "parquet":
-        select, options = _exact(columns), "format parquet"
+        select, options = _exact(session.columns(sql)), "format parquet"
     else:
         options = f"format csv, compression {compression or 'none'}, "
         if format in ("csv", "tsv"):
-            select = _without_formulas(session, columns) if report else "*"
+            select = _without_formulas(session, session.columns(sql)) if report else "*"
             options += "header, delimiter " + literal("," if format == "csv" else "\t")
         else:
             select = _json()

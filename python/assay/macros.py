@@ -6,7 +6,7 @@ import hashlib
 import json
 import pickle
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, KeysView, Mapping, ValuesView
 from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -35,7 +35,12 @@ def render(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: objec
 
 def call(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: object) -> Any:
     """What a macro returns, which for a private one may be a list or a mapping."""
-    return _package(dialect)[name](*_plain(args), **_plain(kwargs))
+    macro = _package(dialect)[name]
+    try:
+        return macro(*_plain(args), **_plain(kwargs))
+    except (jinja2.UndefinedError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
+        # Python can pass what YAML never could, and no macro expects.
+        raise AssayError(f"{name.lstrip('_')}: an argument is not usable ({error}).") from error
 
 
 def identifier(name: str) -> str:
@@ -52,11 +57,12 @@ def _plain(value: Any) -> Any:
     """An argument as YAML would give it to dbt: lists, dicts and Python's own scalars."""
     if isinstance(value, Mapping):
         return {_plain(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range | KeysView | ValuesView):
         return [_plain(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(_plain, value), key=repr)
-    return value.tolist() if hasattr(value, "tolist") else value
+    as_list = getattr(value, "tolist", None) or getattr(value, "to_list", None)
+    return as_list() if as_list else value
 
 
 class _Return(Exception):

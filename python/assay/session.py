@@ -80,7 +80,8 @@ class Session:
             with self.running(self.home):
                 return self.home.from_arrow(rows).materialize()
         with self.running():
-            return self.con.sql(sql).materialize()
+            # CALL runs at once and keeps its rows. A lazy relation would be bound a second time.
+            return self.con.sql(f"call query({literal(sql)})")
 
     def arrow(self, sql: str) -> "pa.Table":
         with self.running():

@@ -89,14 +89,17 @@ def _size(ctx: click.Context, param: click.Parameter, value: str | None) -> str 
     return value
 
 
-def _by(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[Any]:
+def named_expressions(
+    ctx: click.Context, param: click.Parameter, values: tuple[str, ...]
+) -> list[Any]:
+    """The callback of an option whose values are each COLUMN or NAME=SQL."""
     return [dict([value.split("=", 1)]) if "=" in value else value for value in values]
 
 
 by_option = click.option(
     "--by",
     multiple=True,
-    callback=_by,
+    callback=named_expressions,
     metavar="COLUMN|NAME=SQL",
     help="A stratum key. Repeatable.",
 )

@@ -9,37 +9,37 @@ from assay.sources.table import POSITION, Table, check_names
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# DuckDB gives a thread one batch at a time.
-_BATCH_ROWS = 245_760
-
 
 def open_frame(session: Session, frame: Any) -> Table:
     import pyarrow as pa
 
+    rows = as_arrow(frame)
+    check_names(rows.column_names, f"the {type(frame).__name__}")
+    for index, field in enumerate(rows.schema):
+        if field.type == pa.float16():
+            rows = rows.set_column(index, field.name, rows[index].cast(pa.float32()))
+    return Table.of(
+        session,
+        session.register(rows),
+        lambda: session.register(rows.append_column(POSITION, pa.arange(0, len(rows)))),
+    )
+
+
+def as_arrow(frame: Any) -> "pa.Table":
+    """Any frame as an Arrow table, without a copy where its memory allows."""
+    import pyarrow as pa
+
     try:
-        rows = _as_arrow(frame)
+        return _convert(frame)
     except (pa.ArrowException, ValueError, TypeError, OverflowError) as error:
         reason = "; ".join(map(str, error.args))[:500]
         raise AssayError(
             f"cannot read the {type(frame).__name__} as a table: {reason}. Each column needs a name"
             " of its own and values of one type."
         ) from None
-    check_names(rows.column_names, f"the {type(frame).__name__}")
-    for index, field in enumerate(rows.schema):
-        if field.type == pa.float16():
-            rows = rows.set_column(index, field.name, rows[index].cast(pa.float32()))
-
-    def register(table: "pa.Table") -> str:
-        return session.register(pa.Table.from_batches(table.to_batches(_BATCH_ROWS), table.schema))
-
-    return Table.of(
-        session,
-        register(rows),
-        lambda: register(rows.append_column(POSITION, pa.arange(0, len(rows)))),
-    )
 
 
-def _as_arrow(frame: Any) -> "pa.Table":
+def _convert(frame: Any) -> "pa.Table":
     import pyarrow as pa
 
     kinds = {(kind.__module__.split(".")[0], kind.__name__) for kind in type(frame).__mro__}

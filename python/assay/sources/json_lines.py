@@ -1,66 +1,99 @@
-"""Opens JSON Lines files, and JSON files that hold a list of records."""
+"""Opens JSON Lines files, and JSON files that hold a list of records.
+
+Values are stored as their JSON text and typed from all rows. With types from a sample, DuckDB
+would round a late 1.5 to 2, and drop a value that follows a run of nulls.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 from assay.errors import AssayError
-from assay.macros import identifier, literal
+from assay.macros import identifier
 from assay.session import Session
 from assay.sources.inference import typed
-from assay.sources.kinds import date_kinds, number_kinds
+from assay.sources.kinds import BOOLEAN, NOTHING, Kind, Sql, date_kinds, number_kinds
 from assay.sources.options import Csv
 from assay.sources.paths import Files, file_list
 from assay.sources.table import Table
 
-# Read as text, since DuckDB would guess at their spelling or give a type that few tools know.
-_AS_TEXT = ("DATE", "TIME", "UUID", "JSON", "HUGEINT", "UBIGINT")
-
 
 def open_json(session: Session, files: Files, options: Csv) -> Table:
-    reader = (
-        f"read_json({file_list(files.paths)}, records = true, case_insensitive_keys = true,"
-        f" hive_partitioning = {files.partitioned}"
-    )
     try:
-        # From a sample, DuckDB would round a late 1.5 to 2, and drop a value after a run of nulls.
-        found = session.columns(
-            f"from {reader}, sample_size = -1, maximum_sample_files = -1,"
-            " field_appearance_threshold = 0,"
-            " dateformat = '%Y-%m-%d', timestampformat = '%Y-%m-%d')"
-        )
-        types = {name: "VARCHAR" if t.startswith(_AS_TEXT) else t for name, t in found.items()}
-        stored = _store(session, reader, types)
-        if long := _too_long_for_doubles(session, stored, types):
-            types |= dict.fromkeys(long, "VARCHAR")
-            stored = _store(session, reader, types)
+        stored = _store(session, files)
+        sql = f"(select cast(columns(*) as varchar) from {stored})"
+        text = Table(session, sql, session.columns(f"from {sql}"), files=files.paths)
+        nested = _nested_types(text, files)
     except AssayError as error:
-        raise AssayError(_explain(str(error), files)) from None
-    text = Table(session, stored, types, files=files.paths)
-    candidates = {name: date_kinds(options) for name, kind in types.items() if kind == "VARCHAR"}
-    candidates |= {
-        name: number_kinds(".")
-        for name in types
-        if found[name].endswith("INT") and name in candidates
-    }
-    candidates |= {name: number_kinds(".") for name in long}
-    candidates |= {name: [] for name in text.among(options.text)}
+        if "records" in str(error):
+            raise AssayError(
+                f"{files.name} must hold records: a JSON object on each line, or a list of objects."
+            ) from None
+        raise AssayError(f"cannot read {files.name}: {error}") from None
+    plain = _any("VARCHAR", _unquoted)
+    kinds = [NOTHING, BOOLEAN, *number_kinds("."), *map(_quoted, date_kinds(options)), plain]
+    candidates = dict.fromkeys(text.columns, kinds)
+    candidates |= {name: [_any(kind, partial(_parsed, kind))] for name, kind in nested.items()}
+    candidates |= {name: [plain] for name in text.among(options.text)}
+    # What a partition's folder gives is bare text, and no JSON.
+    for name, kind in session.columns(f"from {stored}").items():
+        if kind != "JSON":
+            candidates[name] = [*date_kinds(options), *number_kinds(".")]
     return typed(text, candidates)
 
 
-def _store(session: Session, reader: str, types: dict[str, str]) -> str:
-    columns = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())
-    return session.store(f"from {reader}, format = 'auto', columns = {{{columns}}})")
+def _store(session: Session, files: Files) -> str:
+    # In one file, a key that the sample lacked is an error. Among several it would be dropped.
+    if len(files.paths) == 1:
+        with suppress(AssayError):
+            return session.store(_reader(files, "maximum_depth = 1"))
+    return session.store(_reader(files, "maximum_depth = 1, sample_size = -1"))
 
 
-def _too_long_for_doubles(session: Session, stored: str, types: dict[str, str]) -> list[str]:
-    """The columns in which a whole number may have lost digits."""
-    tests = [
-        f"bool_or(abs({identifier(name)}) between 2 ** 53 and 1e38) as {identifier(name)}"
-        for name, kind in types.items()
-        if kind == "DOUBLE"
-    ]
-    (long,) = session.rows(f"select {', '.join(tests)} from {stored}") if tests else [{}]
-    return [name for name in long if long[name]]
+def _reader(files: Files, options: str) -> str:
+    return f"""from read_json(
+        {file_list(files.paths)}, records = true, case_insensitive_keys = true,
+        maximum_sample_files = -1, field_appearance_threshold = 0,
+        hive_partitioning = {files.partitioned}, hive_types_autocast = false, {options})"""
 
 
-def _explain(reason: str, files: Files) -> str:
-    if "records" in reason:
-        return f"{files.name} must hold records: a JSON object on each line, or a list of objects."
-    return f"cannot read {files.name}: {reason}"
+def _nested_types(text: Table, files: Files) -> dict[str, str]:
+    """The types of the columns that hold lists or objects. Only these take a second reading."""
+    tests = ", ".join(
+        f"bool_or(starts_with({name}, '[') or starts_with({name}, '{{')) as {name}"
+        for name in map(identifier, text.columns)
+    )
+    (nested,) = text.session.rows(f"select {tests} from {text.sql}")
+    if not any(nested.values()):
+        return {}
+    # Left to itself, DuckDB would guess whether 01-02-2024 is day or month first.
+    exact = "sample_size = -1, dateformat = '%Y-%m-%d', timestampformat = '%Y-%m-%d'"
+    types = text.session.columns(_reader(files, exact))
+    return {name: kind for name, kind in types.items() if nested.get(name) and kind != "JSON"}
+
+
+def _any(type: str, read: Sql) -> Kind:
+    return Kind(type, "(?s:.*)", read, plain=lambda text: "true")
+
+
+def _quoted(kind: Kind) -> Kind:
+    """The same kind, written as a JSON string."""
+
+    def inside(sql: Sql) -> Sql:
+        return lambda text: sql(_unquoted(text))
+
+    return replace(
+        kind,
+        pattern=f'"({kind.pattern})"',
+        read=inside(kind.read),
+        exact=kind.exact and inside(kind.exact),
+        plain=kind.plain and inside(kind.plain),
+    )
+
+
+def _unquoted(text: str) -> str:
+    return f"json_extract_string({text}, '$')"
+
+
+def _parsed(type: str, text: str) -> str:
+    return f"cast(cast({text} as json) as {type})"

@@ -46,6 +46,12 @@ class Kind:
 
 
 NOTHING = Kind('"NULL"', r"[^\s\S]", lambda text: "null")
+BOOLEAN = Kind(
+    "BOOLEAN",
+    "(?i:true|false)",
+    lambda text: f"coalesce(try_cast({text} as boolean), try_cast(trim({text}) as boolean))",
+    plain=lambda text: f"{text} in ('true', 'false', 'True', 'False')",
+)
 
 
 def csv_kinds(options: Csv, *, codes: bool = False) -> list[Kind]:
@@ -53,8 +59,7 @@ def csv_kinds(options: Csv, *, codes: bool = False) -> list[Kind]:
     numbers = number_kinds(options.decimal or ".", codes=codes)
     if options.delimiter == ";" and options.decimal is None:
         numbers.insert(1, _POINT_OR_THOUSANDS)
-    boolean = Kind("BOOLEAN", "(?i:true|false)", lambda text: f"try_cast(trim({text}) as boolean)")
-    return [*date_kinds(options), boolean, *numbers, *_other_dates()]
+    return [*date_kinds(options), BOOLEAN, *numbers, *_other_dates()]
 
 
 def number_pattern(mark: str, *, codes: bool = False) -> str:
@@ -103,7 +108,7 @@ def number_kinds(mark: str, *, codes: bool = False) -> list[Kind]:
 
 def date_kinds(options: Csv) -> list[Kind]:
     """An empty column, the user's formats, and ISO 8601."""
-    zoned = rf"({ISO_DATE})[T ]\d\d:\d\d:\d\d(\.\d{{1,6}}0*)?({ZONE})"
+    zoned = rf"({ISO_DATE})[T ]\d\d:\d\d(:\d\d(\.\d{{1,6}}0*)?)?({ZONE})"
     return [
         NOTHING,
         *(_formatted(".*", [format]) for format in options.date_format),

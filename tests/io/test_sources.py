@@ -1,0 +1,218 @@
+"""One table gives one result by every road."""
+
+import subprocess
+import sys
+from datetime import date, datetime
+from decimal import Decimal
+
+import duckdb
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.dataset
+import pyarrow.parquet as pq
+import pytest
+
+import assay
+from assay import AssayError
+from assay.sources import POSITION, opened
+
+VALUES = {
+    "id": [3, 1, 2, 4],
+    "country": ["NA", "DE", None, "NA"],
+    "code": ["007", "010", "123", None],
+    "ok": [True, None, False, True],
+    "score": [0.1, None, 1e-7, 2.0],
+    "n": [1, None, 2**60 + 1, 3],
+    "day": [date(2024, 1, 2), None, date(2024, 2, 1), date(2024, 2, 1)],
+    "at": [datetime(2024, 1, 2, 3, 4, 5, 6), None, datetime(2024, 2, 1), datetime(2024, 2, 1)],
+}
+ARROW = pa.table(VALUES)
+COPIED = ["parquet", "csv", "tsv", "jsonl", "ndjson", "csv.gz", "csv.zst", "jsonl.gz", "json"]
+
+
+def connection(path=":memory:"):
+    con = duckdb.connect(path)
+    con.from_arrow(ARROW).create("things")
+    return con
+
+
+@pytest.fixture(
+    params=[
+        *COPIED,
+        *["glob", "folder", "list", "duckdb", "name", "relation", "arrow", "dataset", "reader"],
+        *["pandas", "polars", "lazy", "dict", "records"],
+    ]
+)
+def road(request, tmp_path):
+    name = request.param
+    if name in COPIED:
+        options = {"tsv": "(delimiter '\t')", "json": "(array)"}.get(name, "")
+        connection().execute(f"copy things to '{tmp_path}/t.{name}' {options}")
+        return {"source": tmp_path / f"t.{name}"}
+    parts = [tmp_path / "0.parquet", tmp_path / "1.parquet"]
+    pq.write_table(ARROW[:1], parts[0])
+    pq.write_table(ARROW[1:], parts[1])
+    if name == "duckdb":
+        connection(tmp_path / "t.duckdb").close()
+    if name == "name":
+        return {"source": "things", "con": connection()}
+    nullable = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
+    polars = pl.from_arrow(ARROW).cast({"country": pl.Categorical})
+    sources = {
+        "glob": str(tmp_path / "*.parquet"),
+        "folder": tmp_path,
+        "list": parts,
+        "duckdb": tmp_path / "t.duckdb",
+        "relation": connection().sql("from things"),
+        "arrow": ARROW,
+        "dataset": pyarrow.dataset.dataset(parts),
+        "reader": ARROW.to_reader(),
+        "pandas": ARROW.to_pandas(types_mapper=nullable.get).astype({"country": "category"}),
+        "polars": polars,
+        "lazy": polars.lazy(),
+        "dict": VALUES,
+        "records": ARROW.to_pylist(),
+    }
+    return {"source": sources[name]}
+
+
+def test_every_road_gives_the_same_values_in_order(read, road):
+    assert read(**road) == VALUES
+
+
+def test_every_road_gives_the_same_draw(road):
+    arguments = {"shares": {"a": 0.5, "b": 0.5}, "key": "id", "by": "country"}
+    drawn = assay.split(**road, **arguments).to_arrow_table().sort_by("id")
+    expected = assay.split(ARROW, **arguments).to_arrow_table().sort_by("id")
+    assert drawn.to_pylist() == expected.to_pylist()
+
+
+@pytest.mark.parametrize("ending", ["parquet", "csv", "jsonl"])
+def test_positions_follow_the_files_across_threads(tmp_path, ending):
+    for part in range(2):
+        rows = f"select range as i from range({part * 300_000}, {(part + 1) * 300_000})"
+        duckdb.connect().execute(f"copy ({rows}) to '{tmp_path}/{part}.{ending}'")
+    with opened(tmp_path) as table:
+        query = f"select count(*) as n from {table.positioned} where i = {POSITION}"
+        assert table.session.rows(query) == [{"n": 600_000}]
+
+
+@pytest.mark.parametrize("name", ["file_row_number", "FILE_INDEX", "rowid", "row_number"])
+@pytest.mark.parametrize("ending", ["parquet", "csv"])
+def test_a_column_may_have_the_name_of_a_hidden_one(read, tmp_path, name, ending):
+    path = tmp_path / f"t.{ending}"
+    duckdb.connect().execute(f"copy (select unnest([9, 3, 5]) as {name}) to '{path}'")
+    assert read(path) == {name: [9, 3, 5]}
+
+
+@pytest.mark.parametrize("name", ["a[1]", "a*", "a?", 'it\'s; "x"', "{{ x }} ${y}", "~é"])
+@pytest.mark.parametrize("ending", ["csv", "jsonl"])
+def test_a_name_that_exists_is_no_pattern(read, saved, tmp_path, monkeypatch, name, ending):
+    content = {"csv": "x\n{}\n", "jsonl": '{{"x": {}}}\n'}[ending]
+    monkeypatch.chdir(tmp_path)
+    saved(content.format(0), f"a1/a1.{ending}")
+    saved(content.format(1), f"{name}/{name}.{ending}")
+    assert read(f"{name}/{name}.{ending}") == {"x": [1]}
+    assert read(f"{name}/*.{ending}") == {"x": [1]}
+
+
+def test_a_later_parquet_file_is_not_cast_to_the_first(read, tmp_path):
+    pq.write_table(pa.table({"x": [1]}), tmp_path / "0.parquet")
+    pq.write_table(pa.table({"y": ["a"], "x": [1.5]}), tmp_path / "1.parquet")
+    assert read(tmp_path) == {"x": [1, 1.5], "y": [None, "a"]}
+
+
+@pytest.mark.parametrize("format", ["parquet", "csv"])
+def test_partitions_below_the_named_folder_are_columns(read, tmp_path, format):
+    duckdb.connect().execute(
+        "copy (from (values (1, '007'), (2, '010')) t(x, code))"
+        f" to '{tmp_path}/t' (format {format}, partition_by code)"
+    )
+    (tmp_path / "t/_SUCCESS").touch()
+    assert read(tmp_path / "t") == {"x": [1, 2], "code": ["007", "010"]}
+    assert read(tmp_path / "t/code=007") == {"x": [1]}
+
+
+@pytest.mark.parametrize("files", [1, 2])
+@pytest.mark.parametrize(
+    ("last", "row"),
+    [
+        ('{"a": 1.5}', {"a": 1.5, "b": None}),
+        ('{"A": "x", "b": 2}', {"a": "x", "b": 2}),
+        ('{"a": 12345678901234567890123}', {"a": Decimal(12345678901234567890123), "b": None}),
+        ('{"b": "01-02-2024", "c": {"d": [1]}}', {"a": None, "b": "01-02-2024", "c": {"d": [1]}}),
+    ],
+)
+def test_the_last_json_record_has_a_say(saved, tmp_path, files, last, row):
+    common = '{"a": 1, "b": null}\n'
+    saved(common, "0.jsonl")
+    saved(common * 25_000 + last, f"{files - 1}.jsonl")
+    with opened(tmp_path) as table:
+        assert table.session.rows(f"from {table.sql} offset {24_999 + files}") == [row]
+
+
+def test_a_json_string_stays_text(read, saved):
+    path = saved('{"a": "7", "b": "true", "c": "say \\"é\\"\\n"}', "t.jsonl")
+    assert read(path) == {"a": ["7"], "b": ["true"], "c": ['say "é"\n']}
+
+
+def test_a_pandas_index_is_a_column_if_it_has_a_name(read):
+    frame = pd.DataFrame({"x": [1.5, float("nan")]}, index=[7, 5])
+    assert read(frame) == {"x": [1.5, None]}
+    assert read(frame.rename_axis("id")) == {"x": [1.5, None], "id": [7, 5]}
+
+
+def test_a_table_in_a_file_is_read_and_released(cli, tmp_path):
+    with connection(tmp_path / "dev.duckdb") as con:
+        con.execute("create schema marts; create view marts.few as from dev.main.things limit 1")
+    before = (tmp_path / "dev.duckdb").read_bytes()
+    sample = ["sample", "dev.duckdb", "--n", 1, "--key", "id", "--format", "json"]
+    assert cli(*sample, "--table", "marts.few").json[0]["id"] == 3
+    assert "Choose from: things, marts.few" in cli(*sample, exit=2).stderr
+    assert "Did you mean 'things'" in cli(*sample, "--table", "thing", exit=2).stderr
+    assert (tmp_path / "dev.duckdb").read_bytes() == before
+    duckdb.connect(tmp_path / "dev.duckdb").close()
+
+
+def test_columns_are_found_in_any_letter_case():
+    with opened({"Price": [1]}) as table:
+        assert table.column("PRICE") == "Price"
+        with pytest.raises(AssayError, match="no column 'prices'. Did you mean 'Price'"):
+            table.column("prices")
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("absent.csv", "there is no file absent.csv"),
+        ("orders", "pass con="),
+        ("*.tsv", "no file matches"),
+        (["bad.parquet", "bad.jsonl"], "not of one format"),
+        ("bad.xlsx", "cannot tell the format"),
+        ("bad.parquet", "cannot read bad.parquet as Parquet"),
+        ("bad.jsonl", "cannot read bad.jsonl"),
+        ("bad.duckdb", "cannot open bad.duckdb"),
+        ("", "the path is empty"),
+        ("x" * 5000, "cannot read"),
+        (None, "not NoneType"),
+        (pd.DataFrame({"mixed": [1, "x"]}), "column mixed"),
+        (pa.table([[1], [2]], names=["a", "A"]), "two columns called 'A'"),
+        (pa.table({}), "must have 1 to"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_cannot_be_read_is_one_message(read, saved, tmp_path, monkeypatch, source, message):
+    monkeypatch.chdir(tmp_path)
+    for ending in ("xlsx", "parquet", "jsonl", "duckdb"):
+        saved("this is not what its name says\n" * 500, f"bad.{ending}")
+    with pytest.raises(AssayError, match=message):
+        read(source)
+
+
+def test_neither_pandas_nor_polars_is_needed():
+    code = (
+        "import sys; sys.modules.update(pandas=None, polars=None, numpy=None)\n"
+        "import assay; print(assay.sample({'a': [5]}, n=1).fetchall())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[(5,)]\n"
