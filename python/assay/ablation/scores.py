@@ -14,7 +14,7 @@ from assay.ablation.frames import library_of
 from assay.errors import AssayError
 from assay.macros import render
 from assay.session import Relation, Session
-from assay.sources.frames import _as_arrow as as_arrow
+from assay.sources.frames import as_arrow
 
 _LARGEST = 1e90
 _FORMS = "Return a number, a dict of numbers, or a table with the key and a column per metric."
