@@ -46,13 +46,16 @@
     {% do assay._refuse('', 'a value must be a number, text, a boolean, a date or a timestamp, not ' ~ assay._shown(value) ~ '.') %}
 {% endmacro %}
 
+{# No backslash stands before a quote. dbt takes that for an escape when it looks for the place of an
+   ephemeral model, and then misreads the rest of the query. #}
 {% macro default___text_literal(text) %}
-    {% do return("'" ~ text.replace("'", "''") ~ "'") %}
+    {% set quoted = "'" ~ text.replace("'", "''") ~ "'" %}
+    {% do return('(' ~ quoted.replace('\\', "' || chr(92) || '") ~ ')' if "\\'" in quoted else quoted) %}
 {% endmacro %}
 
 {# Spark reads backslash escapes in a literal, and substitutes ${...} before it parses. #}
 {% macro spark___text_literal(text) %}
-    {% do return("'" ~ text.replace('\\', '\\\\').replace("'", '\\u0027').replace('$', '\\u0024') ~ "'") %}
+    {% do return("'" ~ text.replace('\\', '\\u005C').replace("'", '\\u0027').replace('$', '\\u0024') ~ "'") %}
 {% endmacro %}
 
 {% macro default___timestamp_literal(value) %}

@@ -22,7 +22,7 @@
         {%- do tables.append(relation) -%}
         {%- do inputs.update({role: 'rows_' ~ tables | length}) -%}
     {%- endfor -%}
-    {%- do described.update({study.name: {'settings': dict(settings, checks=checks) if checks else settings, 'key': study.key, 'inputs': inputs}}) -%}
+    {%- do described.update({study.name: {'settings': dict(settings, checks=checks) if checks else settings, 'inputs': inputs}}) -%}
 {%- endfor %}
 
 select 'studies' as holds, {{ assay._literal(toyaml({'folder': invocation_args_dict.project_dir | string, 'studies': described})) }} as studies

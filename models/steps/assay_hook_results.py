@@ -1,4 +1,4 @@
-"""Calls the hook of each study that names `evaluate`. Only these studies need the Python package."""
+"""Calls the hook of each study that names `evaluate`. No other study needs Python."""
 
 from pathlib import Path
 from typing import Any
@@ -21,16 +21,15 @@ def model(dbt: Any, session: Any) -> Any:
     plan_ids = dict(dbt.ref("assay", "assay_plan").select("study, plan_id").fetchall())
     project = yaml.safe_load(inputs.filter("holds = 'studies'").select("studies").fetchall()[0][0])
 
-    def rows(column: str, order: list[str]) -> Any:
-        table = inputs.filter(f"holds = '{column}'").select(f"unnest({column})")
-        return (table.sort(*order) if order else table).to_arrow_table()
+    def rows(column: str) -> Any:
+        return inputs.filter(f"holds = '{column}'").select(f"unnest({column})").to_arrow_table()
 
     results = []
     for name, study in project["studies"].items():
         for check in study["settings"].get("checks") or []:
             if check["kind"] == "in_table":
-                check["in_table"]["table"] = rows(check["in_table"]["table"], [])
-        tables = {role: rows(column, study["key"]) for role, column in study["inputs"].items()}
+                check["in_table"]["table"] = rows(check["in_table"]["table"])
+        tables = {role: rows(column) for role, column in study["inputs"].items()}
         scores = score_study(study["settings"], folder=Path(project["folder"]), **tables)
         for column, value in ("plan_id", plan_ids[name]), ("study", name):
             scores = scores.add_column(0, column, pa.repeat(value, len(scores)))

@@ -1,10 +1,80 @@
 version: 2
 
+# Working tables. Their columns may change between releases.
 models:
+  - name: assay_held_out
+    description: The rows set aside by each study that draws its holdout.
+    columns:
+      - &study {name: study, description: The study's name in the var assay_studies.}
+      - &row {name: assay_row, description: The row's key as text.}
+
+  - name: assay_pool
+    description: The training rows, from which the controls draw. Their keys have been checked.
+    columns:
+      - *study
+      - *row
+      - &number {name: assay_number, description: "The key as a number, on which draws depend."}
+      - {name: assay_stratum, description: The number of the row's stratum in the control.}
+
+  - name: assay_flags
+    description: The training rows that each variant is about.
+    columns:
+      - *study
+      - &version {name: version, description: The version's name.}
+      - *row
+      - *number
+
+  - name: assay_versions
+    description: The plan, with the variants that were left out and the way that each version is drawn and compared.
+    columns:
+      - *study
+      - {name: place, description: The version's place in the plan.}
+      - *version
+      - {name: kind, description: &planned As in assay_plan.}
+      - {name: description, description: *planned}
+      - {name: n_removed, description: *planned}
+      - {name: share_removed, description: *planned}
+      - {name: evaluations, description: *planned}
+      - {name: strategy, description: *planned}
+      - {name: check_name, description: *planned}
+      - {name: series, description: *planned}
+      - {name: setting, description: *planned}
+      - {name: n_corrupted, description: *planned}
+      - {name: note, description: Why a variant is left out. NULL for the rest.}
+      - {name: signature, description: Equal for versions that remove the same rows.}
+      - {name: scored_as, description: The version whose evaluations it uses.}
+      - {name: tested, description: The version whose score minus the control's is the effect.}
+      - {name: control, description: *planned}
+      - {name: reference, description: The fixed version against which training noise is measured.}
+      - {name: flagged, description: The version in assay_flags whose rows it removes.}
+      - {name: n_drawn, description: How many random rows it draws.}
+      - {name: drawn_without, description: The version in assay_flags whose rows it never draws.}
+      - {name: mix_of, description: The version in assay_flags whose mix of strata it copies.}
+
+  - name: assay_hook_inputs
+    description: >
+      A view of the tables that the hooks need, on DuckDB. Each is a column of structs named `rows_1`,
+      `rows_2` and so on.
+    columns:
+      - {name: holds, description: The name of the one column that this row fills.}
+      - {name: studies, description: The studies as YAML.}
+
   - name: assay_hook_results
+    description: What each study's `evaluate` returned, on DuckDB.
     config:
-      # A Python model's own file cannot read a var. This repeats the stage `hook` of assay._stages.
+      # A Python model cannot read a var, and YAML cannot call a macro: this is the stage `hook` of _stages.
       enabled: >-
-        {{ (target.type == 'duckdb' and (var('assay_studies', none) or {}) is mapping
-            and (var('assay_studies', none) or {}).values() | selectattr('ablation') | map(attribute='ablation')
-            | selectattr('evaluate') | rejectattr('results') | list | length > 0) | as_bool }}
+        {{ (target.type == 'duckdb' and (var('assay_studies', none) or {}).values() | selectattr('ablation')
+            | map(attribute='ablation') | selectattr('evaluate') | rejectattr('results') | list != []) | as_bool }}
+    columns:
+      - *study
+      - {name: plan_id, description: *planned}
+      - *version
+      - &repeat {name: repeat, description: "The repeat, from 0."}
+      - &metric {name: metric, description: The metric's name.}
+      - &scored {name: assay_row, description: The holdout row's key as text. NULL in a score for the whole table.}
+      - &value {name: value, description: The score.}
+
+  - name: assay_scores
+    description: Each study's results, once they are known to be complete and for the current plan.
+    columns: [*study, *version, *repeat, *metric, *scored, *value]

@@ -3,6 +3,8 @@
 import contextlib
 import os
 import secrets
+import shutil
+import subprocess
 from pathlib import Path
 
 import yaml
@@ -70,6 +72,29 @@ class Project:
         """A built table's column names and rows."""
         return self.engine.query(f"select * from {self.schema}.{name}")
 
-    def records(self, name):
+    def records(self, name, **wanted):
+        """Its rows as mappings, where they have the `wanted` values."""
         columns, rows = self.table(name)
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+        records = [dict(zip(columns, row, strict=True)) for row in rows]
+        return [record for record in records if wanted.items() <= record.items()]
+
+
+def published(folder):
+    """A git repository of the package as it stands, committed or not."""
+    for name in "macros", "models", "python":
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "dbt_project.yml", "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, folder)
+    git = ["git", "-c", "user.name=assay", "-c", "user.email=assay@example.com"]
+    for command in "init -b main", "add .", "commit --no-gpg-sign -m assay", "tag release":
+        subprocess.run([*git, *command.split()], cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+def copy_of(name, folder):
+    """A copy of one of the repository's dbt projects, among links to the rest of the checkout."""
+    for shared in "dbt_project.yml", "macros", "models", "examples/flights":
+        (folder / shared).parent.mkdir(exist_ok=True)
+        (folder / shared).symlink_to(ROOT / shared)
+    litter = shutil.ignore_patterns(*(ROOT / ".gitignore").read_text().replace("/", "").split())
+    return shutil.copytree(ROOT / name, folder / name, symlinks=True, ignore=litter)

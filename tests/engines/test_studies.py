@@ -1,7 +1,6 @@
 """The package's models give the same rows on every engine, for studies that use every option."""
 
 import pytest
-
 from tests.engines import fixtures
 from tests.engines.comparing import assert_same_table
 from tests.engines.engines import started

@@ -7,6 +7,7 @@ from tests.engines.fixtures import AWKWARD, INF, NAN, TEXTS
 
 LITERALS = [
     *filter(None, TEXTS),
+    *["\\", "a\\'b\\\\", "\\u0041"],
     *[True, -7, 2**62, 0.1, INF, NAN, dt.date(2024, 2, 29), dt.datetime(2024, 2, 29, 1, 2, 3)],
     dt.datetime(2024, 2, 29, 1, tzinfo=dt.timezone(dt.timedelta(hours=2))),
 ]

@@ -1,0 +1,3 @@
+{{ config(materialized='table') }}
+
+select * from parquet.`../flights/flights.parquet`

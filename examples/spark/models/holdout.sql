@@ -1,0 +1,1 @@
+{{ assay.holdout_rows('flights') }}

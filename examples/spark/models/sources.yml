@@ -1,0 +1,6 @@
+sources:
+  - name: job
+    schema: "{{ target.schema }}"
+    tables:
+      - name: results
+        description: Written by train.py.

@@ -1,0 +1,1 @@
+{{ assay.training_rows('flights') }}

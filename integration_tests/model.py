@@ -1,0 +1,1 @@
+../examples/flights/model.py

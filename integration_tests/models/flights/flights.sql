@@ -1,0 +1,3 @@
+{{ config(enabled=target.type == 'duckdb') }}
+
+select * from read_parquet('../examples/flights/flights.parquet')

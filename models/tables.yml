@@ -1,0 +1,185 @@
+version: 2
+
+models:
+  - name: assay_checks
+    description: How many rows fail each check. One row per study, part and check.
+    columns:
+      - &study {name: study, description: The study's name in the var assay_studies.}
+      - {name: part, description: "`training` or `holdout`, or `all` where the study has no holdout."}
+      - {name: check_name, description: The check's name.}
+      - {name: grain, description: Always `overall`.}
+      - {name: stratum, description: Always `overall`.}
+      - {name: n, description: The rows checked.}
+      - {name: failed, description: The rows that fail the check.}
+      - {name: missing, description: The failing rows whose value is missing or whose result is unknown.}
+      - {name: only_failed, description: The rows that fail this check and no other.}
+      - {name: point, description: The share of rows that fail.}
+      - {name: low, description: The lower limit of the share's 95% Wilson interval.}
+      - {name: high, description: The upper limit of that interval.}
+      - {name: status, description: "`pass`, `warn` or `error`, by the check's thresholds."}
+
+  - name: assay_rollups
+    description: >
+      Rates and means with their intervals. One row per study, version, metric and cell. Filter on one
+      grain before adding up. After `stratum` comes a text column for each key in any study's `by`. It
+      is NULL where the key is rolled up or is another study's, and `(unset)` where the value is missing.
+    columns:
+      - *study
+      - &rollup_version {name: version, description: The version whose scores on the holdout are rolled up. NULL for the table's own columns.}
+      - &metric {name: metric, description: The metric's name.}
+      - &estimator {name: estimator, description: "The interval's method: `wilson`, `wilson_clustered` or `skew_t`."}
+      - &grain {name: grain, description: "The keys that make the cell, such as `origin, carrier`, or `overall`."}
+      - &stratum {name: stratum, description: "The cell, such as `origin=EWR, carrier=UA`, or `overall`."}
+      - &n {name: n, description: The cell's rows that have the metric.}
+      - &k {name: k, description: "A rate's successes, averaged over repeats for a version's scores. NULL for a mean."}
+      - &point {name: point, description: The rate or mean. NULL for an empty cell.}
+      - {name: low, description: The interval's lower limit.}
+      - {name: high, description: The interval's upper limit.}
+      - &effective_n {name: effective_n, description: The number of independent rows that the interval rests on.}
+      - {name: standard_error, description: A mean's standard error. NULL for a rate.}
+      - {name: skewness, description: The skewness of a mean's values. NULL for a rate.}
+      - &confidence {name: confidence_level, description: "The interval's level, such as 0.95."}
+
+  - name: assay_worst_strata
+    description: >
+      The cells of assay_rollups, with the worst of each metric and grain marked. It has the same key
+      columns, and leaves out the overall cell where there are others.
+    columns:
+      - *study
+      - *rollup_version
+      - *metric
+      - *estimator
+      - *grain
+      - *stratum
+      - *n
+      - *k
+      - *point
+      - {name: low, description: The interval's lower limit. The worst cell's is widened for having been picked.}
+      - {name: high, description: "The interval's upper limit, widened likewise."}
+      - *effective_n
+      - *confidence
+      - {name: role, description: "`worst`, `eligible`, or `excluded` where n is under min_n."}
+      - {name: selected_from, description: The number of cells that competed.}
+
+  - name: assay_plan
+    description: The versions of the training table. One row per study and version.
+    columns:
+      - *study
+      - {name: plan_id, description: Changes with the data and with the plan. Results must carry it.}
+      - &version {name: version, description: "The version's name: `full`, a variant or a control."}
+      - {name: kind, description: "`baseline`, `variant` or `control`."}
+      - {name: description, description: What the version leaves out or changes.}
+      - &n_removed {name: n_removed, description: The training rows that it removes.}
+      - {name: share_removed, description: Their share of the training table.}
+      - {name: evaluations, description: "How often it is trained: the repeats, or 0 where `same_as` is set."}
+      - {name: strategy, description: The strategy that made a variant.}
+      - {name: check_name, description: "The check that a variant is about, if it is about one."}
+      - &series {name: series, description: The sweep or injection that the row belongs to.}
+      - {name: setting, description: "The variant's place on that curve, where it is a number."}
+      - {name: n_corrupted, description: The rows that an injection corrupts.}
+      - {name: control, description: The version that a variant is compared with.}
+      - {name: same_as, description: "An earlier version with the same rows, whose results it shares."}
+
+  - name: assay_removals
+    description: The training rows that each version removes, or for an injection corrupts, in each repeat.
+    columns:
+      - *study
+      - *version
+      - &repeat {name: repeat, description: "The repeat, from 0."}
+      - {name: row_key, description: "The row's key as text. The parts of a composite key are joined by `|`."}
+
+  - name: assay_evaluations
+    description: The scores. One row per study, version, repeat and metric.
+    columns:
+      - *study
+      - *version
+      - *repeat
+      - {name: seed, description: The study's seed plus the repeat.}
+      - *metric
+      - {name: value, description: "The score, or the mean over the holdout where each row is scored."}
+
+  - name: assay_effects
+    description: >
+      What each variant does to each metric, against a control that removes as many random rows. One row
+      per study, variant and metric. Differences have the metric's own sign.
+    columns:
+      - *study
+      - &variant {name: variant, description: The variant's name.}
+      - *metric
+      - *n_removed
+      - &mean {name: mean, description: The variant's mean score over the repeats.}
+      - &sd {name: sd, description: The standard deviation of those scores.}
+      - &delta_vs_full {name: delta_vs_full, description: The variant's mean score minus the full table's.}
+      - &control_mean {name: control_mean, description: The control's mean score.}
+      - &delta {name: delta, description: The mean score of `tested` minus that of `control`.}
+      - &low {name: low, description: The lower limit of delta's 95% interval.}
+      - &high {name: high, description: The upper limit of that interval.}
+      - &p {name: p, description: "The p-value of delta, allowing for the spread between random draws."}
+      - {name: p_adjusted, description: That p-value after Holm's adjustment across the variants.}
+      - {name: verdict, description: "`helps`, `hurts`, `inconclusive` or `redundant`. NULL under three repeats, or for a metric with no direction."}
+      - &paired_low {name: paired_low, description: The lower limit by the plain paired t-test.}
+      - &paired_high {name: paired_high, description: The upper limit by that test.}
+      - &paired_p {name: paired_p, description: "That test's p-value, which alone gives too many verdicts."}
+      - &paired_p_adjusted {name: paired_p_adjusted, description: "The same after Holm's adjustment. Under 0.05 with no verdict, more repeats may settle it."}
+      - &full_low {name: full_low, description: The lower limit of delta_vs_full's 95% interval.}
+      - &full_high {name: full_high, description: The upper limit of that interval.}
+      - &tested {name: tested, description: "The version under test: the variant, or `all` for drop_all_but_each."}
+      - &control {name: control, description: The version that it is compared with.}
+
+  - name: assay_stratum_effects
+    description: >
+      assay_effects for each cell of the holdout, which shows a check that helps overall and hurts one
+      stratum. It has rows for the studies that score each holdout row.
+    columns:
+      - *study
+      - *variant
+      - *metric
+      - *grain
+      - *stratum
+      - {name: n, description: The holdout rows in the cell.}
+      - *n_removed
+      - *mean
+      - *sd
+      - *delta_vs_full
+      - *control_mean
+      - *delta
+      - *low
+      - *high
+      - *p
+      - {name: p_adjusted, description: That p-value after Holm's adjustment across the variants and the cells of at least min_n.}
+      - {name: verdict, description: "As in assay_effects, and NULL where n is under min_n."}
+      - *paired_low
+      - *paired_high
+      - *paired_p
+      - *paired_p_adjusted
+      - *full_low
+      - *full_high
+      - *tested
+      - *control
+
+  - name: assay_shapley
+    description: Each check's part in the joint effect of the checks, for studies with the strategy `shapley`.
+    columns:
+      - *study
+      - {name: check_name, description: The check's name.}
+      - *metric
+      - {name: value, description: "The check's Shapley value, in the metric's own sign."}
+      - {name: low, description: The lower limit of its 95% interval.}
+      - {name: high, description: The upper limit of that interval.}
+      - {name: share, description: The value as a share of the joint effect.}
+      - {name: joint, description: "The effect of all the checks together, to which the values add up."}
+      - {name: method, description: "`exact`, or `sampled` from random orders of the checks."}
+
+  - name: assay_thresholds
+    description: Thresholds suggested by the harm that injected faults do, for studies with a `tolerance`.
+    columns:
+      - *study
+      - {name: check_name, description: The check that the injected rows fail.}
+      - *series
+      - *metric
+      - {name: slope, description: The harm to the metric per share of failing rows.}
+      - {name: low, description: The lower limit of the slope's 95% interval.}
+      - {name: high, description: The upper limit of that interval.}
+      - {name: warn, description: The suggested failing share at which to warn.}
+      - {name: error, description: The failing share at which the harm reaches the tolerance.}
+      - {name: reason, description: "Why there is no threshold, where there is none."}

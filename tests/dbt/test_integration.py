@@ -1,0 +1,39 @@
+"""integration_tests/ on DuckDB, where one `dbt build` also calls the flights study's hook."""
+
+import duckdb
+import pytest
+from click.testing import CliRunner
+from tests.engines.comparing import assert_same_table
+from tests.engines.integration import KnownAnswers
+from tests.engines.project import ROOT, Project, copy_of
+
+from assay.cli import main
+
+
+@pytest.fixture(scope="module")
+def built(engine, tmp_path_factory):
+    project = Project(copy_of("integration_tests", tmp_path_factory.mktemp("copy")), engine)
+    project.dbt("deps")
+    project.dbt("build")
+    return project
+
+
+class TestOnDuckDB(KnownAnswers):
+    pass
+
+
+def test_flights_are_as_from_the_command(built, tmp_path):
+    study = ROOT / "examples" / "flights" / "study.yml"
+    assert CliRunner().invoke(main, ["ablate", str(study), "--out", str(tmp_path)]).exit_code == 0
+    for name in "effects", "stratum_effects", "evaluations":
+        expected = duckdb.read_parquet(str(tmp_path / f"{name}.parquet"))
+        actual = built.engine.query(
+            f"select * exclude (study) from {built.schema}.assay_{name} where study = 'flights'"
+        )
+        assert actual[1]
+        assert_same_table(actual, (expected.columns, expected.fetchall()))
+
+
+def test_the_flights_model_is_the_parent_of_every_result(built):
+    below = built.dbt("ls", "--select", "flights+", "--resource-type", "model", "--output", "name")
+    assert set(built.dbt("ls", "--select", "package:assay", "--output", "name")) < set(below)
