@@ -17,7 +17,12 @@ PACK = "pack_id"
 
 _FIELDS = {"item_id": "varchar", PACK: "varchar", "replicate": "bigint", "confidence": "double"}
 # An outcome is read as a number, since a cast to boolean would take 0.5 for true.
-_MAPS = {"outcome": "double", "score": "double", "stratum": "varchar"}
+_MAPS = {
+    "outcome": "map(varchar, double)",
+    "score": "map(varchar, double)",
+    "stratum": "map(varchar, varchar)",
+}
+_REPEATING = ["outcome", "stratum"]
 _MOST_NAMES = 1000
 _LONGEST_LINE = 2**24  # DuckDB's own limit.
 
@@ -63,8 +68,8 @@ def open_records(session: Session, source: Source) -> Records | None:
     if path is None:
         return None
     session.inputs.append(path)
-    stored = _store(session, path)
-    found = _survey(session, stored)
+    stored, parsed = _store(session, path)
+    found = _survey(session, stored, parsed)
     if not found["records"]:
         raise AssayError(f"{path} holds no records. Give the folder of a finished run.")
     if found["unnamed"] is not None:
@@ -75,19 +80,11 @@ def open_records(session: Session, source: Source) -> Records | None:
             "Keep what varies by item in the values, not in the names."
         )
 
-    columns = {name: name for name in _FIELDS}
-    names: dict[str, list[str]] = {field: [] for field in _MAPS}
-    for field in _MAPS:
-        for key in found[field]:
-            taken = not key or key.lower() in map(str.lower, columns)
-            name = f"{field}.{key}" if taken else key
-            columns[name] = _value(field, key)
-            names[field].append(name)
-    listed = ", ".join(f"{sql} as {identifier(name)}" for name, sql in columns.items())
-    sql = f"(select {listed} from {stored})"
-    table = Table.of(session, sql, None, [path])
+    columns = _column_names(found)
+    table = Table.of(session, _flattened(stored, parsed, columns), None, [path])
+    rates, means, keys = (list(columns[field]) for field in _MAPS)
     unit = "item_id" if found["items"] < found["records"] else None
-    return Records(table, names["outcome"], names["score"], names["stratum"], found["packs"], unit)
+    return Records(table, rates, means, keys, found["packs"], unit)
 
 
 def _records_file(source: Source) -> Path | None:
@@ -113,23 +110,48 @@ def _records_file(source: Source) -> Path | None:
     return path if has_map or (is_bare and path.name == ITEMS) else None
 
 
-def _store(session: Session, path: Path) -> str:
-    """Parse the file once. Maps need no sample of the keys, so one on the last line is kept."""
-    types = _FIELDS | {field: f"map(varchar, {kind})" for field, kind in _MAPS.items()}
-    columns = ", ".join(f"{name}: '{kind}'" for name, kind in types.items())
+def _store(session: Session, path: Path) -> tuple[str, dict[str, str]]:
+    """The table of records, and for each map the table that holds it parsed.
+
+    Maps need no sample of the keys, so one on the last line is kept. They are slow to build, so
+    those that repeat from line to line are stored as text, and parsed once for each distinct text.
+    """
     try:
-        return session.store(
-            f"from read_json({file_list([path])}, format = 'newline_delimited', "
-            f"columns = {{{columns}}}, hive_partitioning = false)"
-        )
-    except AssayError as error:
-        reason = str(error).splitlines()[0].strip(". ")
-        if "Malformed JSON" in reason:
-            reason = _first_broken_line(path) or reason
+        stored = session.store(_reader(path, _MAPS | dict.fromkeys(_REPEATING, "json")))
+        parsed = {
+            field: session.store(
+                f"select text, cast(text as {_MAPS[field]}) as {field} "
+                f"from (select distinct {field} as text from {stored})"
+            )
+            for field in _REPEATING
+        }
+    except AssayError:
+        reason = _fault(session, path)
+        if reason is None:
+            raise
         raise AssayError(
             f"cannot read the records in {path}: {reason}. Each line must be one JSON object, "
             "with maps of booleans in outcome, of numbers in score and of text in stratum."
         ) from None
+    return stored, dict.fromkeys(_MAPS, stored) | parsed
+
+
+def _reader(path: Path, maps: dict[str, str]) -> str:
+    columns = ", ".join(f"{name}: '{kind}'" for name, kind in (_FIELDS | maps).items())
+    return (
+        f"from read_json({file_list([path])}, format = 'newline_delimited', "
+        f"columns = {{{columns}}}, hive_partitioning = false)"
+    )
+
+
+def _fault(session: Session, path: Path) -> str | None:
+    """What is wrong with a file, and on which line. Only the slow way of reading it can tell."""
+    try:
+        session.execute(f"select count(columns(*)) {_reader(path, _MAPS)}")
+    except AssayError as error:
+        reason = str(error).splitlines()[0].strip(". ")
+        return ("Malformed JSON" in reason and _first_broken_line(path)) or reason
+    return None
 
 
 def _first_broken_line(path: Path) -> str | None:
@@ -143,18 +165,48 @@ def _first_broken_line(path: Path) -> str | None:
     return None
 
 
-def _survey(session: Session, stored: str) -> dict[str, Any]:
+def _survey(session: Session, stored: str, parsed: dict[str, str]) -> dict[str, Any]:
     """The counts of records and items, the first record with no id, and the names in use."""
-    values = {field: f"unnest(map_keys({field}))" for field in _MAPS} | {"packs": PACK}
+    names = {field: f"unnest(map_keys({field})) from {parsed[field]}" for field in _MAPS}
+    names["packs"] = f"{PACK} from {stored}"
     lists = ", ".join(
-        f"array(select distinct name from (select {sql} as name from {stored}) "
-        f"where name is not null order by name) as {name}"
-        for name, sql in values.items()
+        f"array(select distinct name from (select {sql}) as names (name) "
+        f"where name is not null order by name) as {kind}"
+        for kind, sql in names.items()
     )
     return session.rows(
         "select count(*) as records, count(distinct item_id) as items, "
         f"min(rowid + 1) filter (coalesce(item_id, '') = '') as unnamed, {lists} from {stored}"
     )[0]
+
+
+def _column_names(keys: dict[str, list[str]]) -> dict[str, dict[str, str]]:
+    """For each map, its columns' names and their keys. A name that is taken gets the map's."""
+    taken = {"", *_FIELDS}
+    columns: dict[str, dict[str, str]] = {field: {} for field in _MAPS}
+    for field in _MAPS:
+        for key in keys[field]:
+            name = key
+            while name.lower() in taken:
+                name = f"{field}.{name}"
+            taken.add(name.lower())
+            columns[field][name] = key
+    return columns
+
+
+def _flattened(stored: str, parsed: dict[str, str], columns: dict[str, dict[str, str]]) -> str:
+    selected, joins = [f"items.{name}" for name in _FIELDS], []
+    for field, keys in columns.items():
+        values = [_value(field, key) for key in keys.values()]
+        if field in _REPEATING:
+            listed = "".join(f", {value} as {field}_{i}" for i, value in enumerate(values))
+            joins.append(
+                f"left join (select text{listed} from {parsed[field]}) as {field}_texts "
+                f"on items.{field} = {field}_texts.text"
+            )
+            values = [f"{field}_texts.{field}_{i}" for i in range(len(values))]
+        selected += [f"{sql} as {identifier(name)}" for name, sql in zip(keys, values, strict=True)]
+    return f"(select {', '.join(selected)} from {stored} as items {' '.join(joins)})"
 
 
 def _value(field: str, key: str) -> str:
