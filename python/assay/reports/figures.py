@@ -36,6 +36,12 @@ def estimate(
     return middle, " to ".join(limits)
 
 
+def percent(point: float, low: float, high: float) -> tuple[str, str]:
+    """A rate and its interval, with as many decimals as keep the limits apart."""
+    places = max(1, -math.floor(math.log10((high - low) * 100 or 1)))
+    return f"{point:.{places}%}", f"{low * 100:.{places}f}–{high:.{places}%}"
+
+
 def with_interval(point: float | None, low: float | None, high: float | None, n: int) -> str:
     middle, limits = estimate(point, low, high)
     return f"{middle} ({f'95% CI {limits}, ' if limits else ''}n={n})"

@@ -38,6 +38,7 @@ def _environment() -> jinja2.Environment:
         "MOST_ROWS": MOST_ROWS,
         "axis_of": axis_of_changes,
         "estimate": figures.estimate,
+        "percent": figures.percent,
     }
     environment.filters |= {"figure": figures.figure, "counted": figures.count}
     environment.tests["known"] = figures.is_known

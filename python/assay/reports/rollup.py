@@ -15,6 +15,7 @@ Row = Mapping[str, Any]
 class _Grain:
     cells: list[Row] = field(default_factory=list)
     worst: Row | None = None
+    worst_end: str = "lowest"
 
     @property
     def shown(self) -> list[Row]:
@@ -37,7 +38,11 @@ def rollup_page(
         metrics.setdefault(_heading(row), {}).setdefault(row["grain"], _Grain()).cells.append(row)
     for row in worst:
         if row["role"] == "worst" and row["grain"] != "overall":
-            metrics[_heading(row)][row["grain"]].worst = row
+            grain = metrics[_heading(row)][row["grain"]]
+            grain.worst = row
+            rivals = [cell["point"] for cell in grain.cells if cell["n"] >= max(min_n, 1)]
+            if any(point < row["point"] for point in rivals):
+                grain.worst_end = "highest"
     plots = [_plot(heading, grains, min_n) for heading, grains in metrics.items()]
     return page(
         "rollup.html", title=title, plots=plots, level=f"{confidence * 100:g}%", min_n=min_n
