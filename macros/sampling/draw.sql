@@ -29,12 +29,13 @@ select * from assay_draw_cuts where {{ assay._draw_guard(request) }}
 {%- endmacro %}
 
 
-{# The second gives `columns` of the result, from a select that sets its cuts beside each of assay_draw_rows. #}
-{% macro _draw_by_cuts(request, columns, rows_with_cuts) -%}
+{# The second gives `columns` of the result. `rows` is assay_draw_rows with whatever `conditions` read:
+   for each cut, whether the row is within it. #}
+{% macro _draw_by_cuts(request, columns, rows, conditions=none) -%}
 {{ assay._hashing_steps(request, assay._not_materialized()) }},
 
 assay_draw_placed as (
-    select assay_whole_row, {{ assay._part_by_cuts(request) }} as assay_part from ({{ rows_with_cuts }}) as assay_rows_with_cuts
+    select assay_whole_row, {{ assay._part_by_cuts(request, conditions) }} as assay_part from {{ rows }}
 )
 
 {{ assay._drawn(request, columns, []) }}
@@ -162,9 +163,9 @@ assay_draw_cuts as (
 {%- endmacro %}
 
 
-{# A row's part, from its assay_hash and assay_number and its stratum's cuts. #}
-{% macro _part_by_cuts(request) -%}
-    case {{ assay._each_part(request.labels | length - 1,
-        'when ' ~ assay._within_cut('assay_hash', 'assay_number', 'assay_cut_hash_#', 'assay_cut_number_#') ~ ' then #', '\n        ') }}
-        else {{ request.labels | length }} end
+{# A row's part: that of the first of its stratum's cuts that it is within. #}
+{% macro _part_by_cuts(request, conditions=none) -%}
+    case {%- for part in range(1, request.labels | length) %}
+        when {{ conditions[part - 1] if conditions else assay._within_cut('assay_hash', 'assay_number', 'assay_cut_hash_' ~ part, 'assay_cut_number_' ~ part) }} then {{ part }}
+    {%- endfor %} else {{ request.labels | length }} end
 {%- endmacro %}

@@ -9,6 +9,7 @@ from typing import Any
 
 from assay.errors import AssayError
 from assay.macros import call, identifier, render
+from assay.session import Session
 from assay.sources import POSITION, Source, Table, open_table
 from assay.sources.table import numbered
 
@@ -30,7 +31,9 @@ class Drawn:
 def draw(table: Table, macro: str, previous: Source = None, **options: Any) -> Drawn:
     """Draw by the macro sample, split or folds."""
     if not table.columns:
-        return Drawn(table.render(macro, **options, **({"previous": previous} if previous else {})))
+        return Drawn(
+            table.render(macro, **options, **({"previous": previous.sql} if previous else {}))
+        )
     by_position = not options["key"] and not options["group"] and table.numbering is not None
     if previous is not None:
         if by_position:
@@ -40,6 +43,10 @@ def draw(table: Table, macro: str, previous: Source = None, **options: Any) -> D
     if by_position:
         options["key"] = POSITION
     request = call(f"_{macro}_request", table.sql, **options)
+    if request["output"] and table.among([request["output"]]):
+        raise AssayError(
+            f"{macro}: the table already has a column {request['output']!r}. Rename or drop it."
+        )
     table.require_numbers(*options["bins"] or ())
     if previous is not None:
         _check_previous(earlier, request)
@@ -65,51 +72,45 @@ def _check_previous(previous: Table, request: dict[str, Any]) -> None:
 
 def _by_cuts(table: Table, request: dict[str, Any]) -> Drawn:
     session, key = table.session, request["key"]
-    if key != [POSITION] and not (len(key) == 1 and _is_whole(table, key[0])):
-        table, request = _with_numbers(table, request)
-    source = table.positioned if key == [POSITION] else table.sql
-    request = {**request, "source": source}
+    kept = ", ".join(f"assay_whole_row.{identifier(column)}" for column in table.columns)
+    if key != [POSITION] and (key[1:] or table.columns[table.column(key[0])] not in _WHOLE_TYPES):
+        # md5 costs more than all else in a draw, so each key's number is computed once.
+        stored = session.store(f"select *, {request['number']} as {_NUMBER} from {table.sql}")
+        table = replace(table, sql=stored, numbering=lambda: numbered(stored))
+        request = {**request, "number": _NUMBER}
+    request = {**request, "source": table.positioned if key == [POSITION] else table.sql}
     cuts = session.store(render("_draw_cuts", request))
-    names = [name for name in session.columns(f"from {cuts}") if name.startswith("assay_cut_")]
-    # hash() only tells the strata apart while this query runs. It has no part in the draw.
-    stratum = f"hash({', '.join(request['columns'])})"
-    most = max(_MOST_LISTED_CUTS * 2 // len(names), 1)
-    listed = session.rows(
-        f"select {stratum} as stratum, {', '.join(names)} from {cuts}"
-        f" order by assay_size desc limit {most + 1}"
-    )
-    kept = ", ".join(f"assay_whole_row.{identifier(c)}" for c in table.columns if c != _NUMBER)
-    if 0 < len({row["stratum"] for row in listed}) == len(listed) <= most:
-        return Drawn(render("_draw_by_cuts", request, kept, _looked_up(stratum, listed)), True)
-    joined = (
-        f"select * from assay_draw_rows left join {cuts}"
-        f" on {render('_same', list(request['columns']), 'assay_draw_rows', cuts)}"
-    )
+    if listed := _listed(session, request, cuts):
+        return Drawn(render("_draw_by_cuts", request, kept, *listed), streams=True)
+    same = render("_same", list(request["columns"]), "assay_draw_rows", cuts)
+    joined = f"assay_draw_rows left join {cuts} on {same}"
     query = render("_draw_by_cuts", {**request, "source": table.positioned}, kept, joined)
     return Drawn(f"{query}\norder by assay_whole_row.{POSITION}")
 
 
-def _is_whole(table: Table, column: str) -> bool:
-    return table.columns[table.column(column)] in _WHOLE_TYPES
-
-
-def _with_numbers(table: Table, request: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
-    """Store the rows with their keys' numbers, since md5 costs more than all else in a draw."""
-    stored = table.session.store(f"select *, {request['number']} as {_NUMBER} from {table.sql}")
-    table = replace(table, sql=stored, numbering=lambda: numbered(stored))
-    return table, {**request, "number": _NUMBER}
-
-
-def _looked_up(stratum: str, cuts: list[dict[str, int]]) -> str:
-    """The rows with their stratum's cuts, taken from lists."""
-    lists = {name: [row[name] for row in cuts] for name in cuts[0]}
-    strata = lists.pop("stratum")
-    near = " or ".join(
-        f"assay_hash between {min(hashes)} and {max(hashes)}"
-        for name, hashes in lists.items()
-        if name.startswith("assay_cut_hash")
+def _listed(session: Session, request: dict[str, Any], cuts: str) -> tuple[str, list[str]] | None:
+    """The rows and conditions of `_draw_by_cuts`, with the cuts as lists. None if too many."""
+    parts = range(1, len(request["labels"]))
+    most = _MOST_LISTED_CUTS // len(parts)
+    # hash() only tells the strata apart while this query runs. It has no part in the draw.
+    stratum = f"hash({', '.join(request['columns'])})"
+    rows = session.rows(
+        f"select {stratum} as stratum, columns('^assay_cut_') from {cuts}"
+        f" order by assay_size desc limit {most + 1}"
     )
-    # Far from every cut, any stratum's cuts give the same part, which saves most rows the search.
-    place = f"case when {near} then list_position({strata}::ubigint[], {stratum}) else 1 end"
-    columns = ", ".join(f"({v}::bigint[])[assay_place] as {name}" for name, v in lists.items())
-    return f"select *, {columns} from (select *, {place} as assay_place from assay_draw_rows)"
+    strata = [row["stratum"] for row in rows]
+    if not 0 < len(set(strata)) == len(strata) <= most:
+        return None
+    # Large strata have nearly the same cuts, so most rows are placed without a search.
+    near, conditions = [], []
+    for part in parts:
+        hashes = [row[f"assay_cut_hash_{part}"] for row in rows]
+        numbers = [row[f"assay_cut_number_{part}"] for row in rows]
+        cut = (f"({values}::bigint[])[assay_place]" for values in (hashes, numbers))
+        within = render("_within_cut", "assay_hash", "assay_number", *cut)
+        near.append(f"assay_hash between {min(hashes)} and {max(hashes)}")
+        conditions.append(
+            f"assay_hash < {min(hashes)} or (assay_hash <= {max(hashes)} and {within})"
+        )
+    place = f"case when {' or '.join(near)} then list_position({strata}::ubigint[], {stratum}) end"
+    return f"(select *, {place} as assay_place from assay_draw_rows)", conditions

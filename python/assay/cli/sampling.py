@@ -1,0 +1,167 @@
+"""The commands sample, split, folds and quotas."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from assay.cli.invocation import Invocation, by_option, table_command
+from assay.cli.mix import print_mix
+from assay.drawing import draw, quotas_sql
+
+Command = Callable[..., None]
+
+
+def _pairs(
+    kind: click.ParamType,
+) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], dict[str, Any] | None]:
+    """A callback that reads a repeated NAME=NUMBER option. The name may itself hold `=`."""
+
+    def read(
+        ctx: click.Context, param: click.Parameter, values: tuple[str, ...]
+    ) -> dict[str, Any] | None:
+        pairs = {}
+        for value in values:
+            name, equals, number = value.rpartition("=")
+            if not equals:
+                raise click.BadParameter(f"write {param.metavar}, not {value!r}.")
+            if name in pairs:
+                raise click.BadParameter(f"{name!r} is given twice. Keep one.")
+            pairs[name] = kind.convert(number, param, ctx)
+        return pairs or None
+
+    return read
+
+
+def _options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(function: Command) -> Command:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+_strata_options = _options(
+    click.argument("data"),
+    by_option,
+    click.option(
+        "--bins",
+        multiple=True,
+        callback=_pairs(click.INT),
+        metavar="COLUMN=COUNT",
+        help="Quantile bins of a numeric column, as strata. Repeatable.",
+    ),
+    click.option("--seed", default=0, show_default=True, help="Another seed draws other rows."),
+)
+_key_options = _options(
+    click.option(
+        "--key",
+        multiple=True,
+        metavar="COLUMN",
+        help="What tells rows apart. Repeatable.  [default: the row's position]",
+    ),
+    click.option(
+        "--group",
+        multiple=True,
+        metavar="COLUMN",
+        help="Rows that share this value stay together. Repeatable.",
+    ),
+)
+_size_options = _options(
+    click.option("--n", "-n", type=int, help="The number of rows to draw."),
+    click.option("--share", type=float, help="The share of the rows to draw, such as 0.1."),
+    click.option(
+        "--allocation",
+        type=click.Choice(["proportional", "equal"]),
+        help="How the strata share the sample.  [default: proportional]",
+    ),
+    click.option(
+        "--quota",
+        multiple=True,
+        callback=_pairs(click.INT),
+        metavar="STRATUM=ROWS",
+        help="Draw so many rows from a stratum, and none from those not named. Repeatable.",
+    ),
+    click.option("--min-per-stratum", type=int, help="The fewest rows from a stratum."),
+    click.option("--max-per-stratum", type=int, help="The most rows from a stratum."),
+)
+_previous_option = click.option(
+    "--previous", metavar="FILE", help="An earlier result, whose rows stay where they are."
+)
+
+
+def _allocation(allocation: str | None, quota: dict[str, int] | None) -> str | dict[str, int]:
+    if allocation and quota:
+        raise click.UsageError("give either --allocation or --quota.")
+    return quota or allocation or "proportional"
+
+
+@table_command
+@_size_options
+@_strata_options
+@_key_options
+def sample(
+    run: Invocation, data: str, allocation: str | None, quota: dict[str, int] | None, **options: Any
+) -> None:
+    """Draw an exact stratified sample."""
+    drawn = draw(run.open(data), "sample", allocation=_allocation(allocation, quota), **options)
+    run.emit(drawn.sql)
+
+
+@table_command
+@_size_options
+@_strata_options
+def quotas(
+    run: Invocation, data: str, allocation: str | None, quota: dict[str, int] | None, **options: Any
+) -> None:
+    """Show how many rows a sample would take from each stratum."""
+    query = quotas_sql(run.open(data), allocation=_allocation(allocation, quota), **options)
+    run.emit(query, report=True)
+
+
+@table_command
+@click.option(
+    "--share",
+    "shares",
+    multiple=True,
+    required=True,
+    callback=_pairs(click.FLOAT),
+    metavar="NAME=SHARE",
+    help="A part and its share, such as test=0.2. Give one for each part.",
+)
+@_strata_options
+@_key_options
+@_previous_option
+def split(run: Invocation, **options: Any) -> None:
+    """Split a table into parts that keep its mix."""
+    _deal(run, "split", "split", list(options["shares"]), **options)
+
+
+@table_command
+@click.option("--k", "-k", type=int, required=True, help="The number of folds.")
+@_strata_options
+@_key_options
+@_previous_option
+def folds(run: Invocation, **options: Any) -> None:
+    """Deal a table into folds that keep its mix."""
+    _deal(run, "folds", "fold", range(1, options["k"] + 1), **options)
+
+
+def _deal(
+    run: Invocation,
+    macro: str,
+    column: str,
+    parts: list[str] | range,
+    data: str,
+    previous: str | None,
+    **options: Any,
+) -> None:
+    """Give the rows with their part, then print the mix that they reached."""
+    drawn = draw(run.open(data), macro, run.open(previous) if previous else None, **options)
+    if run.sql:
+        run.emit(drawn.sql)
+        return
+    rows = f"({drawn.sql})" if drawn.streams else run.session.store(drawn.sql)
+    run.emit(f"from {rows}")
+    print_mix(run, rows, column, list(map(str, parts)), options["by"], options["bins"])
