@@ -24,7 +24,6 @@
     {'is_rate': true, 'value': 'case when assay_after > assay_before then 1 when assay_after < assay_before then 0 end'},
 ] -%}
 {%- set sides = ['assay_before', 'assay_after'] -%}
-{%- set has_means = metrics | rejectattr('is_rate') | list -%}
 {%- set bonett_price = assay._bonett_price('assay_total', 'assay_squares', 'n', 'assay_z') -%}
 
 with assay_runs as (
@@ -46,15 +45,14 @@ with assay_runs as (
     {%- endfor %}
 ),
 
-{# An item's replicates are averaged, and it stays in the cell that it had before. -#}
+{# An item's replicates are averaged, and it stays in the cell that it had before, if it had one. -#}
 assay_items as {{ assay._materialized() }} (
     select
         {%- for stratum in by %}
         {%- set before = '(case when not assay_is_after then ' ~ keys[loop.index0] ~ ' end)' %}
-        case when min(case when assay_is_after then 1 else 0 end) = 1 then min({{ keys[loop.index0] }})
-            when min{{ before }} < max{{ before }} then {{ assay._text(assay._fail(['the key ', assay._key_text(ids),
+        case when min{{ before }} < max{{ before }} then {{ assay._text(assay._fail(['the key ', assay._key_text(ids),
                 ' has several values of ' ~ assay._shown(stratum.name) ~ ' in one run. Add to key what tells those items apart.'])) }}
-            else min{{ before }} end as {{ keys[loop.index0] }},
+            else coalesce(min{{ before }}, min(case when assay_is_after then {{ keys[loop.index0] }} end)) end as {{ keys[loop.index0] }},
         {%- endfor %}
         {%- for metric in metrics %}
         avg(case when not assay_is_after then assay_x_{{ loop.index }} end) as assay_before_{{ loop.index }},
@@ -84,6 +82,10 @@ assay_differences as (
     join {{ assay._metric_list(metrics) }} on assay_metric_number = assay_within_1
 ),
 
+assay_with_t as (
+    {{ assay._with_critical_t('assay_differences', confidence) }}
+),
+
 {# McNemar's statistic for a rate, and the paired t for a mean. -#}
 assay_statistics as {{ assay._materialized() }} (
     select *, case
@@ -91,8 +93,7 @@ assay_statistics as {{ assay._materialized() }} (
         when assay_is_rate then assay_total / sqrt(assay_squares)
         when assay_se = 0 then 1e300
         else delta / assay_se end as assay_statistic
-    from {{ '(' ~ assay._with_t_quantile('assay_differences', assay._literal(1 - confidence), 'assay_df', 'assay_t') ~ ') as assay_with_t'
-        if has_means else 'assay_differences' }}
+    from assay_with_t
 ),
 
 assay_tested as {{ assay._materialized() }} (
@@ -112,7 +113,7 @@ select metric, case when assay_is_rate then 'bonett_price' else 'paired_t' end a
     {{ counts | join(', ') }}, mean_before, mean_after, delta,
     {%- for limit, sign in [('low', '-'), ('high', '+')] %}
     case when assay_is_rate and n > 0 then {{ bonett_price[limit] }}
-        {%- if has_means %} else delta {{ sign }} assay_t * assay_se{% endif %} end as {{ limit }},
+        else delta {{ sign }} assay_t * assay_se end as {{ limit }},
     {%- endfor %}
     p, assay_holm as p_adjusted
 from assay_adjusted

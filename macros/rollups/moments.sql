@@ -49,13 +49,14 @@ assay_sums as (
 {# CTEs that end in assay_sums: one row per finest cell.
 
    Sums about zero take one pass, but cancel where the spread is under 1% of the mean. Only such
-   cells are summed again, about their own mean; where there is none, the table is read once. #}
-{% macro _power_sums(cell, metrics) %}
+   cells are summed again, about their own mean; where there is none, the table is read once.
+   A lone value is its own origin. #}
+{% macro _power_sums(cell, metrics) -%}
 {%- set unsteady = [] -%}
 {%- for metric in metrics -%}
     {%- set i = loop.index -%}
     {%- if not metric.is_rate -%}
-        {%- do unsteady.append('coalesce(assay_n_' ~ i ~ ' * assay_s2_' ~ i ~ ' < 1.0001e0 * ' ~ assay._power('assay_s1_' ~ i, 2) ~ ', false)') -%}
+        {%- do unsteady.append('(assay_n_' ~ i ~ ' > 1 and assay_n_' ~ i ~ ' * assay_s2_' ~ i ~ ' < 1.0001e0 * ' ~ assay._power('assay_s1_' ~ i, 2) ~ ')') -%}
     {%- endif -%}
 {%- endfor -%}
 {%- if not unsteady -%}
@@ -85,7 +86,19 @@ assay_centred as (
 ),
 
 assay_sums as (
-    select * from assay_sums_about_zero where not ({{ unsteady | join(' or ') }})
+    select
+        {%- for column in cell %} {{ column }},{% endfor %}
+        {%- for metric in metrics %}
+        {%- set i = loop.index %}
+        assay_n_{{ i }},
+        {%- if metric.is_rate %} assay_s1_{{ i }}
+        {%- else %}
+        {%- for power in [1, 2, 3] %} case when assay_n_{{ i }} > 1 then assay_s{{ power }}_{{ i }} else 0 end as assay_s{{ power }}_{{ i }},{% endfor %}
+        case when assay_n_{{ i }} = 1 then assay_s1_{{ i }} else 0 end as assay_origin_{{ i }}
+        {%- endif %}{{ ',' if not loop.last }}
+        {%- endfor %}
+    from assay_sums_about_zero
+    where not ({{ unsteady | join(' or ') }})
     union all
     {{ assay._sums_of_powers('assay_centred', cell, metrics, centred=true) }}
 )
@@ -100,8 +113,8 @@ assay_sums as (
         {%- set i = loop.index %}
         count(assay_x_{{ i }}) as assay_n_{{ i }}, sum(assay_x_{{ i }}) as assay_s1_{{ i }}
         {%- if not metric.is_rate and highest > 1 %},
-        sum({{ assay._power('assay_x_' ~ i, 2) }}) as assay_s2_{{ i }}, sum({{ assay._power('assay_x_' ~ i, 3) }}) as assay_s3_{{ i }},
-        {{ 'max(assay_origin_' ~ i ~ ')' if centred else assay._double(0) }} as assay_origin_{{ i }}
+        sum({{ assay._power('assay_x_' ~ i, 2) }}) as assay_s2_{{ i }}, sum({{ assay._power('assay_x_' ~ i, 3) }}) as assay_s3_{{ i }}
+        {%- if centred %}, max(assay_origin_{{ i }}) as assay_origin_{{ i }}{% endif %}
         {%- endif %}{{ ',' if not loop.last }}
         {%- endfor %}
     from {{ source }}
@@ -113,58 +126,67 @@ assay_sums as (
 
 {# CTEs that end in assay_moments: one row per `cell` of assay_rolled_up, which may hold it in parts.
 
-   A part is a unit, which counts as one value, or the rows that share an origin. Each part's sums
-   are moved to the cell's own mean, assay_centre_i, before they are added up. #}
-{% macro _merged_moments(cell, metrics, by_unit) %}
+   A part is a unit, which counts as one value, or the rows that share an origin. Before a mean's parts
+   are added up, their sums are moved to one centre, which lies among the cell's values. #}
+{% macro _merged_moments(cell, metrics, by_unit) -%}
+{%- set centres = {} -%}
+{%- set far = [] -%}
 assay_parts as (
     select {{ cell | join(', ') }}
         {%- for metric in metrics %}
         {%- set i = loop.index %},
-        {{ assay._bigint('assay_n_' ~ i) }} as assay_n_{{ i }}, {{ assay._double('assay_s1_' ~ i) }} as assay_s1_{{ i }}
+        {{ assay._double('assay_n_' ~ i) }} as assay_n_{{ i }}, {{ assay._double('assay_s1_' ~ i) }} as assay_s1_{{ i }}
         {%- if by_unit %}, {{ assay._double('assay_s1_' ~ i) }} / {{ assay._double('nullif(assay_n_' ~ i ~ ', 0)') }} as assay_mean_{{ i }}
+            {%- do centres.update({} if metric.is_rate else {'assay_centre_' ~ i: 'avg(assay_mean_' ~ i ~ ')'}) %}
         {%- elif not metric.is_rate %}, assay_s2_{{ i }}, assay_s3_{{ i }}, assay_origin_{{ i }}
+            {%- do centres.update({'assay_centre_' ~ i: 'avg(nullif(assay_origin_' ~ i ~ ', 0))'}) %}
+            {%- do far.append('assay_origin_' ~ i ~ ' <> 0') %}
         {%- endif %}
         {%- endfor %}
     from assay_rolled_up
 ),
+{%- if centres %}
 
 assay_centres as (
+    {{ assay._with_group_values('assay_parts', cell, centres, far | join(' or ') or 'true') }}
+),
+
+assay_distances as (
     select *
         {%- for metric in metrics %}
         {%- set i = loop.index %}
-        {%- set over = 'over (partition by ' ~ cell | join(', ') ~ ')' %}
-        {%- if by_unit and not metric.is_rate %},
-        avg(assay_mean_{{ i }}) {{ over }} as assay_centre_{{ i }}
-        {%- elif not metric.is_rate %},
-        sum(assay_n_{{ i }} * assay_origin_{{ i }} + assay_s1_{{ i }}) {{ over }} / nullif(sum(assay_n_{{ i }}) {{ over }}, 0) as assay_centre_{{ i }}
-        {%- endif %}
+        {%- if not metric.is_rate %}, assay_{{ 'mean' if by_unit else 'origin' }}_{{ i }} - coalesce(assay_centre_{{ i }}, 0) as assay_d_{{ i }}{% endif %}
         {%- endfor %}
-    from assay_parts
+    from assay_centres
 ),
+{%- endif %}
 
 assay_moments as (
     select {{ cell | join(', ') }}
         {%- for metric in metrics %}
         {%- set i = loop.index %}
-        {%- set n, s1, s2, mean, centre = 'assay_n_' ~ i, 'assay_s1_' ~ i, 'assay_s2_' ~ i, 'assay_mean_' ~ i, 'assay_centre_' ~ i %},
-        sum({{ n }}) as {{ n }}, {{ 'count(' ~ mean ~ ')' if by_unit else 'sum(' ~ n ~ ')' }} as assay_units_{{ i }},
-        {%- if metric.is_rate %}
-        sum({{ s1 }}) as assay_k_{{ i }},
-        {%- if by_unit %} avg({{ mean }}) as assay_point_{{ i }}, var_samp({{ mean }}) as assay_variance_{{ i }}
-        {%- else %} sum({{ s1 }}) / nullif(sum({{ n }}), 0) as assay_point_{{ i }}
+        {%- set n, s1, s2, mean, d = 'assay_n_' ~ i, 'assay_s1_' ~ i, 'assay_s2_' ~ i, 'assay_mean_' ~ i, 'assay_d_' ~ i %},
+        {%- if not (centres or by_unit) %}
+        {{ n }}, {{ n }} as assay_units_{{ i }}, {{ s1 }} as assay_k_{{ i }}, {{ s1 }} / nullif({{ n }}, 0) as assay_point_{{ i }}
+        {%- continue %}
         {%- endif %}
+        sum({{ n }}) as {{ n }}, {{ 'count(' ~ mean ~ ')' if by_unit else 'sum(' ~ n ~ ')' }} as assay_units_{{ i }},
+        {%- if metric.is_rate and by_unit %}
+        sum({{ s1 }}) as assay_k_{{ i }}, avg({{ mean }}) as assay_point_{{ i }}, var_samp({{ mean }}) as assay_variance_{{ i }}
+        {%- elif metric.is_rate %}
+        sum({{ s1 }}) as assay_k_{{ i }}, sum({{ s1 }}) / nullif(sum({{ n }}), 0) as assay_point_{{ i }}
         {%- elif by_unit %}
-        {%- set d = mean ~ ' - ' ~ centre %}
-        max({{ centre }}) + avg({{ d }}) as assay_point_{{ i }}, sum({{ d }}) as assay_m1_{{ i }},
+        max(assay_centre_{{ i }}) + avg({{ d }}) as assay_point_{{ i }}, sum({{ d }}) as assay_m1_{{ i }},
         sum({{ assay._power(d, 2) }}) as assay_m2_{{ i }}, sum({{ assay._power(d, 3) }}) as assay_m3_{{ i }}
         {%- else %}
-        {%- set d = '(assay_origin_' ~ i ~ ' - ' ~ centre ~ ')' %}
-        max({{ centre }}) + sum({{ s1 }} + {{ n }} * {{ d }}) / nullif(sum({{ n }}), 0) as assay_point_{{ i }}, sum({{ s1 }} + {{ n }} * {{ d }}) as assay_m1_{{ i }},
+        sum({{ s1 }} + {{ n }} * assay_origin_{{ i }}) / nullif(sum({{ n }}), 0) as assay_point_{{ i }}, sum({{ s1 }} + {{ n }} * {{ d }}) as assay_m1_{{ i }},
         sum({{ s2 }} + {{ d }} * (2 * {{ s1 }} + {{ n }} * {{ d }})) as assay_m2_{{ i }},
         sum(assay_s3_{{ i }} + {{ d }} * (3 * {{ s2 }} + {{ d }} * (3 * {{ s1 }} + {{ n }} * {{ d }}))) as assay_m3_{{ i }}
         {%- endif %}
         {%- endfor %}
-    from assay_centres
+    from {{ 'assay_distances' if centres else 'assay_parts' }}
+    {%- if centres or by_unit %}
     group by {{ cell | join(', ') }}
+    {%- endif %}
 )
 {%- endmacro %}

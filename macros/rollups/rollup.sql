@@ -12,7 +12,6 @@
 {%- set outer = assay._numbered('assay_within', within) -%}
 {%- set keys = assay._numbered('assay_key', by) -%}
 {%- set cell = outer + ['assay_grain_number'] + keys -%}
-{%- set has_rates = metrics | selectattr('is_rate') | list -%}
 {%- set has_means = metrics | rejectattr('is_rate') | list -%}
 {%- set wilson = assay._wilson('point', 'effective_n', 'assay_z') -%}
 {%- set skew_t = assay._skew_t('point', 'standard_error', 'skewness', 'effective_n', 'assay_t') -%}
@@ -22,16 +21,16 @@ with {{ assay._moments(source, metrics, by, grains, unit, within, declared) }},
 assay_per_metric as (
     {{ assay._per_metric('assay_moments', cell, metrics,
         ['assay_n', 'assay_units', 'assay_point', 'assay_k'] + (['assay_variance'] if unit else []),
-        ['assay_n', 'assay_units', 'assay_point', 'assay_m1', 'assay_m2', 'assay_m3']) }}
+        ['assay_n', 'assay_units', 'assay_point', 'assay_m1', 'assay_m2', 'assay_m3'] if has_means else []) }}
 ),
+{%- if has_means %}
 
-{# The centre is a rounded mean, so the first moment about it is small but not quite zero. -#}
 assay_central as (
-    select *,
-        assay_m2 - assay_m1 * assay_m1 / nullif(assay_units, 0) as assay_squares,
+    select *, assay_m2 - assay_m1 * assay_m1 / nullif(assay_units, 0) as assay_squares,
         assay_m3 - assay_m1 / nullif(assay_units, 0) * (3 * assay_m2 - 2 * assay_m1 * assay_m1 / nullif(assay_units, 0)) as assay_cubes
     from assay_per_metric
 ),
+{%- endif %}
 
 assay_estimates as (
     select {{ cell | join(', ') }}, assay_metric_number, metric, assay_is_rate,
@@ -43,17 +42,21 @@ assay_estimates as (
         {%- else %}
         coalesce(assay_n, 0)
         {%- endif %} as effective_n,
+        {%- if has_means %}
         case when assay_units > 1 and not assay_is_rate then sqrt(greatest(assay_squares, 0) / assay_units / (assay_units - 1)) end as standard_error,
-        case when assay_units > 1 and not assay_is_rate then
-            case when assay_units > 2 and assay_squares > 0 then assay_cubes / assay_squares * sqrt(assay_units / assay_squares) else 0 end end as skewness,
-        {{ assay._z(confidence) if has_rates else assay._double('null') }} as assay_z,
-        case when not assay_is_rate then assay_units - 1 end as assay_df
-    from assay_central
+        case when assay_units > 2 and assay_squares > 0 then assay_cubes / assay_squares * sqrt(assay_units / assay_squares)
+            when assay_units > 1 and not assay_is_rate then 0 end as skewness,
+        assay_units - 1 as assay_df,
+        {%- else %}
+        {{ assay._double('null') }} as standard_error, {{ assay._double('null') }} as skewness,
+        {%- endif %}
+        {{ assay._z(confidence) }} as assay_z
+    from {{ 'assay_central' if has_means else 'assay_per_metric' }}
 )
 {%- if has_means %},
 
 assay_with_t as (
-    {{ assay._with_t_quantile('assay_estimates', assay._literal(1 - confidence), 'assay_df', 'assay_t') }}
+    {{ assay._with_critical_t('assay_estimates', confidence) }}
 )
 {%- endif %}
 

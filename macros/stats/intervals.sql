@@ -15,7 +15,7 @@
     {% for name, sign, edge in [('low', '-', 0), ('high', '+', 1)] %}
         {% set limit -%}
             case when {{ p }} = {{ edge }} then {{ edge }} when {{ n }} > 0 then
-            ({{ n }} * {{ p }} + {{ z }} * ({{ z }} / 2 {{ sign }} sqrt({{ n }} * {{ p }} * (1 - {{ p }}) + power({{ z }}, 2) / 4))) / ({{ n }} + power({{ z }}, 2)) end
+            ({{ n }} * {{ p }} + {{ z }} * ({{ z }} / 2 {{ sign }} sqrt({{ n }} * {{ p }} * (1 - {{ p }}) + {{ z }} * {{ z }} / 4))) / ({{ n }} + {{ z }} * {{ z }}) end
         {%- endset %}
         {% do limits.update({name: limit}) %}
     {% endfor %}

@@ -57,16 +57,3 @@
 {% macro _normal_df() %}
     {% do return('1e18') %}
 {% endmacro %}
-
-
-{# The rows of `source`, with the column `name` holding _t_quantile. The quantile takes microseconds,
-   so it is computed once for each distinct pair. `alpha` may be a constant. The pairs are sorted,
-   not partitioned, because DuckDB would evaluate each small partition as a batch of its own. #}
-{% macro _with_t_quantile(source, alpha, df, name) -%}
-{%- set pairs = 'partition by (' ~ df ~ ') is null order by ' ~ assay._double(df) ~ ', ' ~ assay._double(alpha) -%}
-select *, max({{ name }}_once) over ({{ pairs }} range between current row and current row) as {{ name }}
-from (
-    select *, case when {{ name }}_first then {{ assay._t_quantile(alpha, df) }} end as {{ name }}_once
-    from (select *, row_number() over ({{ pairs }}) = rank() over ({{ pairs }}) as {{ name }}_first from {{ source }}) as assay_pairs
-) as assay_quantiles
-{%- endmacro %}

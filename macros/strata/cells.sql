@@ -65,7 +65,7 @@ from assay_rolled_up
 {% macro _cell_order(strata) -%}
     assay_grain_number
     {%- for key in assay._numbered('assay_key', strata) -%}
-        , case when trim(leading '0123456789' from {{ key }}) = '' then length({{ key }}) end nulls last, {{ key }}
+        , case when {{ key }} between '0' and ':' and {{ key }} not like '%.%' then length({{ key }}) end nulls last, {{ key }}
     {%- endfor %}
 {%- endmacro %}
 

@@ -17,7 +17,7 @@
 
 {# A stratum's value as tables show it, from its _as_text. Never NULL, and different values stay different. #}
 {% macro _stratum_value(text) -%}
-    case when {{ text }} is null then '(unset)' when trim(both '"' from {{ text }}) = '(unset)' then '"' || {{ text }} || '"' else {{ text }} end
+    case when {{ text }} is null then '(unset)' when {{ text }} like '%(unset)%' and trim(both '"' from {{ text }}) = '(unset)' then '"' || {{ text }} || '"' else {{ text }} end
 {%- endmacro %}
 
 

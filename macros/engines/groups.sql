@@ -1,0 +1,23 @@
+{# The rows of the CTE `source`, each with `values`, a mapping from a name to an aggregate over the rows
+   that share its `keys`. The aggregates must ignore the rows that fail `condition`, which only saves work.
+   A join is several times faster than a window, except on Spark, which would compute the CTE twice. #}
+{% macro _with_group_values(source, keys, values, condition='true') %}
+    {% do return(adapter.dispatch('_with_group_values', 'assay')(source, keys, values, condition)) %}
+{% endmacro %}
+
+{% macro default___with_group_values(source, keys, values, condition) -%}
+    select {{ source }}.*, {{ values | join(', ') }}
+    from {{ source }}
+    left join (
+        select {{ keys | join(', ') }}{% for name, sql in values.items() %}, {{ sql }} as {{ name }}{% endfor %}
+        from {{ source }}
+        where {{ condition }}
+        group by {{ keys | join(', ') }}
+    ) as assay_groups on
+        {%- for key in keys %} {{ 'and ' if not loop.first }}{{ assay._equal_or_null(source ~ '.' ~ key, 'assay_groups.' ~ key) }}{% endfor %}
+{%- endmacro %}
+
+{% macro spark___with_group_values(source, keys, values, condition) -%}
+    select *{% for name, sql in values.items() %}, {{ sql }} over (partition by {{ keys | join(', ') }}) as {{ name }}{% endfor %}
+    from {{ source }}
+{%- endmacro %}
