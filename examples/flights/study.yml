@@ -11,8 +11,8 @@ checks:
     missing: pass
   # Nothing planted: the rows with no departure are the cancelled flights.
   - {name: has_departure, column: dep_delay, not_null: true}
-  # Nothing planted: some carriers give a fleet number in place of a registration.
-  - {name: tailnum_format, column: tailnum, regex: "^N[0-9]+[A-Z]{0,2}$", missing: pass}
+  # Nothing planted: a few flights are scheduled at night.
+  - {name: usual_hours, column: hour, between: [6, 22]}
 
 strata:
   - {name: origin, values: [EWR, JFK, LGA]}
