@@ -141,6 +141,12 @@ class Session:
                 yield
         except duckdb.InterruptException:
             raise KeyboardInterrupt from None
+        except RuntimeError as error:
+            # This is how DuckDB reports Ctrl-C, and the query would go on running.
+            if str(error) != "Query interrupted":
+                raise
+            con.interrupt()
+            raise KeyboardInterrupt from None
         except (duckdb.Error, UnicodeError) as error:
             message = explain(error, self.known_columns)
             if isinstance(error, duckdb.CatalogException) and self._given not in (None, con):

@@ -115,7 +115,7 @@ def test_only_a_hooks_traceback_is_printed(cli, monkeypatch):
 
 
 def test_a_table_is_aligned_and_harmless(capsys):
-    print_rows([{"name\a": "東京", "n": 1234.5678}, {"name\a": "\x1b[2J\u202e", "n": None}])
+    print_rows([{"name\a": "東京", "n": 1234 + 2 / 3}, {"name\a": "\x1b[2J\u202e", "n": None}])
     assert capsys.readouterr().out.splitlines() == [
         "name\\x07          n",
         "-------------  ----",

@@ -61,6 +61,7 @@ def test_a_file_saved_another_way_has_the_same_values(read, saved, content, opti
         ("sep=;\n" + CLEAN.replace(",", ";"), "--skip 1"),
         (CLEAN + ",,\n", "all empty.*--empty-rows skip"),
         ('a,b\n1,"x\n2,y\n', "line 2: a quote is not closed"),
+        ("a,b\n1,2\n  \n", "line 3: the line holds only spaces"),
         ("a,b\r\n1,2\n3,4\r\n", "lines end in more than one way"),
         (CLEAN.encode("cp1252"), "not utf-8 text.*--encoding"),
         (b"a,b\n" + b"1,2\n" * 300_000 + b"1,\xe9\n", "not utf-8 text.*--encoding"),

@@ -120,7 +120,7 @@ def test_a_second_run_replaces_its_own_files_and_no_others(saved, tmp_path):
 
 def test_a_clash_with_a_users_file_loses_neither(saved, tmp_path):
     saved("mine", "report.html")
-    with pytest.raises(AssayError, match="not written by assay.*The new files are in"):
+    with pytest.raises(AssayError, match=r"not written by assay.*The new files are in"):
         fill(tmp_path, {"report.html": "new"})
     assert sorted(contents(tmp_path).values()) == ["mine", "new"]
     assert (tmp_path / "report.html").read_text() == "mine"

@@ -178,7 +178,7 @@ def test_a_table_in_a_file_is_read_and_released(cli, tmp_path):
 def test_columns_are_found_in_any_letter_case():
     with opened({"Price": [1]}) as table:
         assert table.column("PRICE") == "Price"
-        with pytest.raises(AssayError, match="no column 'prices'. Did you mean 'Price'"):
+        with pytest.raises(AssayError, match=r"no column 'prices'. Did you mean 'Price'"):
             table.column("prices")
 
 

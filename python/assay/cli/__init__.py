@@ -1,5 +1,6 @@
 """The `assay` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -38,6 +39,9 @@ _FAULT = 3
 # A shell reports a signal as 128 plus its number.
 _SIGNALLED = 128
 _SIGPIPE = 13
+
+# What has been imported lives until the end. Searching it for garbage slows every short run.
+gc.freeze()
 
 
 class _Commands(click.Group):
@@ -100,9 +104,19 @@ def _unwinding_on_sigterm() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_SIGNALLED + number))
+    killed = threading.Event()
+
+    def interrupt(number: int, frame: object) -> NoReturn:
+        killed.set()
+        raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGTERM, interrupt)
     try:
         yield
+    except KeyboardInterrupt:
+        if killed.is_set():
+            sys.exit(_SIGNALLED + signal.SIGTERM)
+        raise
     finally:
         signal.signal(signal.SIGTERM, before)
 

@@ -14,6 +14,7 @@ import click
 from assay.formats import JSON_STRING, NOT_FINITE
 
 _WIDEST_CELL = 60
+_SHORT_FLOAT = 12
 # Joiners are part of how Persian, the Indic scripts and emoji are spelled.
 _HARMLESS = "\u200c\u200d"
 
@@ -92,7 +93,8 @@ def _column(name: str, values: list[object]) -> list[str]:
 
 
 def _cell(value: object) -> str:
-    if value is None or isinstance(value, float):
+    # A short float is more likely data than a statistic, so it keeps its digits.
+    if value is None or (isinstance(value, float) and len(str(value)) > _SHORT_FLOAT):
         return number(value)
     text = _escaped(str(value).lower() if isinstance(value, bool) else str(value))
     half = _WIDEST_CELL // 2

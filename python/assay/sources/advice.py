@@ -21,11 +21,9 @@ def why_not_numbers(table: "Table", column: str) -> str | None:
     if not table.csv:
         return f"{found} Cast the column to a number first."
     bare = value.strip()
-    if not re.search(r"\d", bare):
-        if table.first_text(column, "regexp_matches(assay_value, '[0-9]')") is None and re.search(
-            r"(?i)^(yes|no|y|n|t|f|true|false)$", bare
-        ):
-            return f"{found} Write true and false, or 1 and 0."
+    if bare.lower() in ("yes", "no", "y", "n", "t", "f", "true", "false"):
+        return f"{found} Write true and false, or 1 and 0, in every row."
+    if not re.search(r"\d", bare) or bare.startswith("#"):
         return f"{found} If that means missing, pass {option('null', value)}."
     if re.fullmatch(number_pattern(mark), bare):
         return f"{found} It was kept as text on request, or because a value has over 38 digits."

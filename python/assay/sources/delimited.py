@@ -88,6 +88,8 @@ def _without_padding(text: Table, header: Header, options: Csv) -> Table:
 def _explain(original: str, path: Path, header: Header, options: Csv) -> str | None:
     line = re.search(r"CSV Error on Line: (\d+)", original)
     place = f"{path}, line {int(line[1]) + header.line - 1}" if line else str(path)
+    if re.search(r"^Original Line: *\s*\nExpected Number", original, re.MULTILINE):
+        return f"{place}: the line holds only spaces. Remove it."
     if counts := re.search(r"Expected Number of Columns: (\d+) Found: (\d+)", original):
         more = "more" if int(counts[2]) > int(counts[1]) else counts[2]
         return (

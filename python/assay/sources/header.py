@@ -51,7 +51,7 @@ class _Row(NamedTuple):
 def read_header(path: Path, options: Csv) -> Header:
     with _text(path, options.encoding) as file:
         top = file.read(_TOP_CHARACTERS)
-    if "\0" in top[:100]:
+    if "\0" in top[:4]:
         raise AssayError(wrong_encoding(path, options.encoding))
     marks = options.delimiter or ("\t" if format_of(path) == "tsv" else ",") + _DELIMITERS
     lines = io.StringIO(top, newline="").readlines(_TOP_CHARACTERS)
