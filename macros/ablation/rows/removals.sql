@@ -12,13 +12,12 @@ from ({{ assay._ablation_draws(pool, flags, versions, study) }}) as assay_draws
 
 
 {# The random rows of each control and injection. All draws of a repeat take rows in one order, so a
-   single pass finds where each of them ends. #}
+   single pass serves them all. #}
 {% macro _ablation_draws(pool, flags, versions, study, repeats=none) -%}
 {%- set partition = ['assay_without', 'assay_repeat', 'assay_part'] -%}
-{%- set same = [] -%}
-{%- for column in partition %}{% do same.append('assay_cuts.' ~ column ~ ' = assay_hashed.' ~ column) %}{% endfor -%}
 with assay_drawing as (
-    select version, n_drawn, drawn_without as assay_without, mix_of
+    select version, n_drawn, mix_of, case when drawn_without = '' then 0 else dense_rank() over (order by drawn_without) end as assay_without,
+        drawn_without
     from {{ versions }}
     where note is null and n_drawn > 0
 ),
@@ -28,25 +27,28 @@ assay_repeats as (
 ),
 
 assay_eligible as {{ assay._not_materialized() }} (
-    select {{ assay._text("''") }} as assay_without, assay_row, assay_number, assay_stratum as assay_part
+    select 0 as assay_without, assay_row, assay_number, assay_stratum as assay_part
     from {{ pool }}
     {%- if study.ablation.injects or study.ablation.variants | selectattr('tested') | list %}
     union all
     select assay_without, assay_row, assay_number, assay_stratum
     from {{ pool }} as assay_pool
-    cross join (select distinct assay_without from assay_drawing where assay_without <> '') as assay_exclusions
+    cross join (select distinct assay_without, drawn_without from assay_drawing where assay_without > 0) as assay_exclusions
     where not exists (
         select 1 from {{ flags }} as assay_flags
-        where assay_flags.version = assay_exclusions.assay_without and assay_flags.assay_row = assay_pool.assay_row)
+        where assay_flags.version = assay_exclusions.drawn_without and assay_flags.assay_row = assay_pool.assay_row)
     {%- endif %}
 ),
 
+assay_part_sizes as {{ assay._materialized() }} (
+    select assay_without, assay_part, count(*) as assay_size from assay_eligible group by 1, 2
+),
+
 assay_to_share as (
-    select version as assay_version, assay_drawing.assay_without, repeat as assay_repeat, assay_salt, assay_part,
+    select version as assay_version, assay_without, repeat as assay_repeat, assay_salt, assay_part,
         {{ assay._text('assay_part') }} as assay_stratum, assay_size, n_drawn as assay_total
     from assay_drawing
-    join (select assay_without, assay_part, count(*) as assay_size from assay_eligible group by 1, 2) as assay_sizes
-        on assay_sizes.assay_without = assay_drawing.assay_without
+    join assay_part_sizes using (assay_without)
     cross join assay_repeats
     where mix_of is null
 ),
@@ -69,20 +71,33 @@ assay_draw_quotas as {{ assay._materialized() }} (
     {%- endif %}
 ),
 
-assay_hashed as {{ assay._not_materialized() }} (
-    select assay_without, repeat as assay_repeat, assay_part, assay_row, assay_number,
-        {{ assay._draw_hash('assay_number', 'assay_salt') }} as assay_hash
-    from assay_eligible
-    cross join assay_repeats
+{# Only rows with a hash under this bound can be drawn. It lies ten standard deviations past the largest
+   quota, so that too few rows fall under it less than once in 10^12 strata; the last step makes sure. #}
+assay_bounds as {{ assay._materialized() }} (
+    select assay_without, assay_part, {{ assay._bigint('4294967296e0 * least(1, (most + 10 * sqrt(most) + 50) / assay_size)') }} as assay_bound
+    from (select assay_without, assay_part, {{ assay._double('max(assay_quota)') }} as most from assay_draw_quotas group by 1, 2) as assay_largest
+    join assay_part_sizes using (assay_without, assay_part)
+),
+
+assay_hashed as {{ assay._materialized() }} (
+    select {{ partition | join(', ') }}, assay_row, assay_number, assay_hash
+    from (
+        select assay_without, repeat as assay_repeat, assay_part, assay_row, assay_number,
+            {{ assay._draw_hash('assay_number', 'assay_salt') }} as assay_hash
+        from assay_eligible
+        cross join assay_repeats
+    ) as assay_all_hashed
+    join assay_bounds using (assay_without, assay_part)
+    where assay_hash <= assay_bound and assay_hash <= (select max(assay_bound) from assay_bounds)
 ),
 
 assay_draw_cuts as {{ assay._materialized() }} (
-    {{ assay._cut_points('assay_hashed', 'assay_draw_quotas', partition) }}
+    select * from ({{ assay._cut_points('assay_hashed', 'assay_draw_quotas', partition) }}) as assay_found
+    where case when assay_cut_hash < 0 then {{ assay._fail([study.place ~ ': the keys do not spread evenly under this seed. Use another.']) }} else 1 end = 1
 )
 
-select assay_version as version, assay_cuts.assay_repeat as repeat, assay_row
+select assay_version as version, assay_repeat as repeat, assay_row
 from assay_hashed
-join assay_draw_cuts as assay_cuts on {{ same | join(' and ') }}
-where assay_hash <= (select max(assay_cut_hash) from assay_draw_cuts)
-    and {{ assay._within_cut('assay_hash', 'assay_number', 'assay_cut_hash', 'assay_cut_number') }}
+join assay_draw_cuts using ({{ partition | join(', ') }})
+where {{ assay._within_cut('assay_hash', 'assay_number', 'assay_cut_hash', 'assay_cut_number') }}
 {%- endmacro %}

@@ -17,8 +17,8 @@
         + [', and score them elsewhere. Leave out the same rows in every evaluation.']],
 ] -%}
 with assay_given as (
-    select {{ assay._text('plan_id') }} as plan_id, {{ assay._text('version') }} as version, {{ assay._bigint('repeat') }} as repeat,
-        {{ assay._text('metric') }} as metric, assay_row, {{ assay._double('value') }} as value
+    select {{ assay._text('plan_id') }} as plan_id, {{ assay._text('version') }} as version,
+        {{ assay._bigint('case when repeat = floor(repeat) then repeat end') }} as repeat, {{ assay._text('metric') }} as metric, assay_row, {{ assay._double('value') }} as value
     from {{ results }} as assay_results
     where not exists (
         select 1 from {{ versions }} as assay_twins

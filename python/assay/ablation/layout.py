@@ -70,13 +70,11 @@ class Layout:
         settings: dict[str, Any] = self.study["ablation"]
         return settings
 
-    def render(self, macro: str, *relations: object, **arguments: object) -> str:
+    def render(self, macro: str, *relations: object, **arguments: Any) -> str:
         return render(macro, *relations, self.study, **arguments)
 
-    def draws(self, repeat: int) -> str:
-        return self.render(
-            "_ablation_draws", self.pool, self.flags, self.versions, repeats=[repeat]
-        )
+    def draws(self, repeats: range) -> str:
+        return self.render("_ablation_draws", self.pool, self.flags, self.versions, repeats=repeats)
 
     @cached_property
     def planned(self) -> list[dict[str, Any]]:
@@ -121,7 +119,7 @@ class Layout:
         if self.ablation["injects"]:
             columns = list(self.session.columns(f"from {self.rows}"))
             queries["failures"] = self.render(
-                "_injected_failures", self.training, f"({self.draws(0)})", columns=columns
+                "_injected_failures", self.training, f"({self.draws(range(1))})", columns=columns
             )
         return queries | self._table_rollups
 
@@ -205,7 +203,7 @@ class Layout:
         """Refuse a stratum that is unknown or undeclared now, and not after hours of training."""
         if by := self.ablation["by"]:
             self.render("_ablation_rollups", "scores", self.versions, self.holdout)
-            self.session.execute(
+            self.session.result(
                 render("rollup", self.holdout, {"any": "true"}, by=by, strata=self.study["strata"])
             )
 

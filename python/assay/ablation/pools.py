@@ -37,7 +37,7 @@ def executing(
                 " For Dask, pass client.get_executor()."
             )
         yield executor, workers or os.cpu_count() or 1
-    elif workers in (None, 1):
+    elif workers is None or workers == 1:
         yield _Here(), 1
     elif pool == "threads":
         with ThreadPoolExecutor(workers) as threads:

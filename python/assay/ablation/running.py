@@ -1,6 +1,5 @@
 """Runs a study's evaluations, and keeps each result as it arrives."""
 
-import itertools
 import json
 import tempfile
 from collections.abc import Callable, Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from pickle import PicklingError
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from assay.ablation import frames
@@ -37,7 +37,7 @@ class Run:
         self.hook = Hook(function, self.tasks.form, layout.key, wanted)
         self.metric: str | None = layout.ablation["metric"] or getattr(function, "metric", None)
         self.reused = 0
-        self._hook_id = identity_of(function)
+        self._hook_id = identity_of(function)  # Taken now, as a hook may change when it runs.
         self._cache: Cache | None = None
         self._finished: dict[str, Scores] = {}
 
@@ -156,24 +156,23 @@ class Run:
     def _long(self, names: dict[tuple[str, int], str]) -> pa.Table:
         """In the order of the plan, whatever the order in which the results came."""
         first = self._finished[names["full", 0]]
+        metrics = first.values.column_names
         keys = self.tasks.holdout_keys
         rows = keys["assay_row"] if first.per_row and keys else pa.nulls(1, pa.int64())
-        zeros = pa.repeat(pa.scalar(0, pa.int32()), len(rows))
-        parts = [
-            pa.table(
-                {
-                    "version": pa.DictionaryArray.from_arrays(zeros, [version]),
-                    "repeat": pa.repeat(repeat, len(rows)),
-                    "metric": pa.DictionaryArray.from_arrays(zeros, [metric]),
-                    "assay_row": rows,
-                    "value": self._finished[name].values[metric],
-                }
-            )
-            for ((version, repeat), name), metric in itertools.product(
-                names.items(), first.values.column_names
-            )
-        ]
-        return pa.concat_tables(parts)
+        evaluation = np.repeat(np.arange(len(names), dtype=np.int32), len(metrics) * len(rows))
+        metric = np.tile(np.repeat(np.arange(len(metrics), dtype=np.int32), len(rows)), len(names))
+        versions, repeats = map(pa.array, zip(*names, strict=True))
+        columns = (self._finished[name].values.select(metrics) for name in names.values())
+        values = [chunk for table in columns for column in table.columns for chunk in column.chunks]
+        return pa.table(
+            {
+                "version": versions.dictionary_encode().take(evaluation),
+                "repeat": repeats.take(evaluation),
+                "metric": pa.DictionaryArray.from_arrays(metric, metrics),
+                "assay_row": rows.take(np.tile(np.arange(len(rows)), len(names) * len(metrics))),
+                "value": pa.concat_arrays(values),
+            }
+        )
 
 
 def run_study(

@@ -79,9 +79,10 @@ def scores_of(
         named = returned if isinstance(returned, dict) else {metric or "score": returned}
         scores = Scores(pa.table({name: [value] for name, value in named.items()}), per_row=False)
     for name, values in zip(scores.values.column_names, scores.values.columns, strict=True):
-        unfit = values.filter(pc.invert(pc.less(pc.abs(values), _LARGEST)))
-        if len(unfit) or values.null_count == len(values):
-            found = unfit[0].as_py() if len(unfit) else "no value"
+        given = (values.drop_null() if values.null_count else values).to_numpy()
+        unfit = given[~(np.abs(given) < _LARGEST)]
+        if len(unfit) or not len(given):
+            found = unfit[0] if len(unfit) else "no value"
             raise AssayError(f"{found} for {name!r}. Every score must be a finite number.")
     return scores
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,8 @@ from assay.macros import identifier, render
 from assay.sources import POSITION, Source, Table
 
 _NO_ROWS: Positions = np.array([], dtype=np.int64)
+# The repeats of a small table share a query, since planning it takes longer than running it.
+_ROWS_PER_QUERY = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -48,23 +51,26 @@ class Tasks:
             raise AssayError("keys alone cannot carry injected values. Pass whole rows instead.")
 
     def __iter__(self) -> Iterator[Task]:
-        """Fixed versions come first, so that each is made once. A repeat's draws share a query."""
+        """Fixed versions come first, so that each one's frame is made once."""
         layout = self.layout
         repeats = range(layout.ablation["repeats"])
-        flagged = self._positions(f"from {layout.flags}")
+        flagged = self._positions(f"select *, 0 as repeat from {layout.flags}")
         for version in layout.planned:
             if not version["n_drawn"]:
-                made = self._without(flagged.get(version["flagged"], _NO_ROWS))
+                made = self._without(flagged.get((version["flagged"], 0), _NO_ROWS))
                 yield from (self._task(version, repeat, *made) for repeat in repeats)
         drawing = [version for version in layout.planned if version["n_drawn"]]
-        for repeat in repeats if drawing else ():
-            drawn = self._positions(layout.draws(repeat))
-            for version in drawing:
+        step = max(1, _ROWS_PER_QUERY // layout.n_rows)
+        for first in repeats[::step] if drawing else ():
+            batch = repeats[first : first + step]
+            drawn = self._positions(layout.draws(batch))
+            for repeat, version in product(batch, drawing):
                 name = version["version"]
+                fixed = flagged.get((version["flagged"], 0), _NO_ROWS)
                 made = (
-                    self._injected(name, repeat, drawn[name])
+                    self._injected(name, repeat, drawn[name, repeat])
                     if name in self._injections
-                    else self._without(flagged.get(version["flagged"], _NO_ROWS), drawn[name])
+                    else self._without(fixed, drawn[name, repeat])
                 )
                 yield self._task(version, repeat, *made)
 
@@ -138,15 +144,13 @@ class Tasks:
         others, _ = self._without(chosen)
         return json.dumps([others, injection, layout.ablation["seed"], repeat]), train
 
-    def _positions(self, sql: str) -> dict[str, Positions]:
-        rows = self.layout.session.arrow(
-            f"select version, list(assay_row) as positions from ({sql}) group by version"
-        )
+    def _positions(self, sql: str) -> dict[tuple[str, int], Positions]:
+        versions, repeats, positions = self.layout.session.arrow(
+            f"select version, repeat, list(assay_row) from ({sql}) group by all"
+        ).columns
         return {
-            version: positions.values.to_numpy()
-            for version, positions in zip(
-                rows["version"].to_pylist(), rows["positions"], strict=True
-            )
+            (version.as_py(), repeat.as_py()): rows.values.to_numpy()
+            for version, repeat, rows in zip(versions, repeats, positions, strict=True)
         }
 
     def _frame(self, source: Source, table: Table, relation: str) -> Frame:

@@ -1,0 +1,76 @@
+"""Seeded simulations. Holm's families are metrics, so each metric is a study of its own."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from tests.ablation.studies import rows, sensor_study
+
+import assay
+
+STUDIES = 400
+
+
+def worlds(n_rows, n_studies):
+    """A table whose checks flag rows that have nothing to do with each study's own outcomes."""
+    outcomes = np.random.default_rng(0).normal(size=(n_rows, n_studies))
+    ids = np.arange(n_rows)
+    table = pa.table({"id": ids, "site": ids % 3})
+    checks = [{"name": f"one_in_{k}", "expr": f"id % {k} <> 1"} for k in (7, 11, 23)]
+    return table, checks, outcomes
+
+
+def share_with_verdict(relation, column="verdict"):
+    found = {row["metric"] for row in rows(relation) if row[column] in ("helps", "hurts")}
+    return len(found) / len({row["metric"] for row in rows(relation)})
+
+
+@pytest.mark.parametrize("repeats", [5, 20])
+@pytest.mark.parametrize("training_noise", [0, 0.01])
+def test_random_rows_seldom_get_a_verdict_and_a_planted_fault_does(repeats, training_noise):
+    table, checks, outcomes = worlds(1000, STUDIES)
+
+    def hook(train, *, seed, variant):
+        ids = train["id"].to_numpy()
+        noise = np.random.default_rng([seed, *variant.encode()]).normal(size=STUDIES)
+        scores = outcomes[ids].mean(axis=0) + training_noise * noise
+        planted = scores[0] - 5 * np.mean(ids % 11 == 1)
+        return {"planted": planted} | {f"m{i}": score for i, score in enumerate(scores)}
+
+    effects = assay.Ablation(table, checks, "id", evaluate=hook, repeats=repeats).run().effects
+    placebos = effects.filter("metric <> 'planted'")
+    # 5%, and two standard errors of 400 studies.
+    assert share_with_verdict(placebos) <= 0.072
+    assert (
+        rows(effects.filter("metric = 'planted' and variant = 'one_in_11'"))[0]["verdict"]
+        == "helps"
+    )
+    if not training_noise:
+        paired = placebos.select("metric, if(paired_p_adjusted < 0.05, 'helps', '') as paired")
+        assert share_with_verdict(paired, "paired") > 0.2
+
+
+def test_any_verdict_in_any_cell_is_rare():
+    table, checks, outcomes = worlds(600, 100)
+
+    def hook(train, *, seed, holdout):
+        ids, held = train["id"].to_numpy(), holdout["id"].to_numpy()
+        means = np.array([outcomes[ids[ids % 3 == site]].mean(axis=0) for site in range(3)])
+        errors = (outcomes[held] - means[held % 3]) ** 2
+        return {"id": held} | {f"m{i}": column for i, column in enumerate(errors.T)}
+
+    holdout = {"share": 0.2, "by": "site"}
+    result = assay.Ablation(table, checks, "id", evaluate=hook, holdout=holdout, by="site").run()
+    assert share_with_verdict(result.stratum_effects) <= 0.05
+
+
+@pytest.mark.parametrize(("repeats", "least", "most"), [(5, 0.5, 0.95), (10, 0.97, 1)])
+def test_power_on_the_sensors_with_a_noisy_model(repeats, least, most):
+    def hook(train, *, seed):
+        readings = train["reading"].to_numpy()
+        samples = np.random.default_rng(seed).choice(readings, (STUDIES, len(readings)))
+        return {f"m{i}": abs(mean - 20) for i, mean in enumerate(samples.mean(axis=1))}
+
+    study = sensor_study(
+        evaluate=hook, metric=None, repeats=repeats, control=assay.Stratified("sensor")
+    )
+    assert least <= share_with_verdict(study.run().effects) <= most
