@@ -8,8 +8,9 @@
     {% set signs = ['', '(', ',', '+', '-', '*', '/', '//', '%', '^', '**', '=', '==', '<>', '!=', '<', '<=', '>', '>='] %}
     {% set before = signs + ['and', 'or', 'not', 'case', 'when', 'then', 'else', 'between'] %}
     {% set after = signs | reject('eq', '(') | list + [')', '::', 'and', 'or', 'not', 'is', 'in', 'between', 'when', 'then', 'else', 'end', 'as'] %}
-    {% set reserved = before + after + ('true false null unknown distinct interval like ilike all any some user default '
-        ~ 'year quarter month week day dayofyear hour minute second millisecond microsecond localtime localtimestamp session_user').split() %}
+    {% set reserved = before + after + ('true false null unknown distinct interval like ilike all any some default '
+        ~ 'user session_user localtime localtimestamp nfc nfd nfkc nfkd boolean int integer bigint float double string varchar '
+        ~ 'year quarter month week day dayofyear hour minute second millisecond microsecond').split() %}
     {% set words = ['', ''] + tokens | map('last') | map('lower') | list + [''] %}
     {% set pieces = [] %}
     {% for space, token in tokens %}

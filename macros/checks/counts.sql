@@ -51,7 +51,7 @@ assay_checks (assay_check_number, check_name, assay_warn, assay_error) as (
     {%- endfor %}
 ),
 
-assay_counts as (
+assay_counts as {{ assay._materialized() }} (
     select assay_checks.*, assay_grain_number, grain, stratum, {{ assay._bigint('coalesce(assay_n, 0)') }} as n
         {%- for name in ['failed', 'missing', 'only_failed'] %},
         {% set count -%}

@@ -13,7 +13,10 @@
         {% do return({kind: assay._check_bounds(value, place, kind), 'inclusive': inclusive}) %}
 
     {% elif kind in ['in_set', 'not_in_set'] %}
-        {% do return({kind: assay._check_values(assay._list(value, place, kind, 1, 50000), place, kind)}) %}
+        {% if value is sequence and value is not string and value | length > 10000 %}
+            {% do assay._refuse(place, kind ~ ' takes at most 10000 values. Put them in a table, and use in_table.') %}
+        {% endif %}
+        {% do return({kind: assay._check_values(assay._list(value, place, kind, 1, 10000), place, kind)}) %}
 
     {% elif kind == 'in_table' %}
         {% do return({kind: assay._check_lookup(value, place)}) %}

@@ -71,16 +71,21 @@
     {% for value in values | unique(case_sensitive=true) %}
         {% do literals.append(assay._value_for(sql, value)) %}
     {% endfor %}
-    {% set listed = literals | join(', ') %}
-    {% do return(adapter.dispatch('_is_among_texts', 'assay')(sql, listed) if values[0] is string else assay.default___is_among_texts(sql, listed)) %}
+    {% do return(adapter.dispatch('_is_among_literals', 'assay')(sql, literals)) %}
 {% endmacro %}
 
-{% macro default___is_among_texts(sql, listed) %}({{ sql }} in ({{ listed }})){% endmacro %}
+{% macro default___is_among_literals(sql, literals) %}({{ sql }} in ({{ literals | join(', ') }})){% endmacro %}
 
-{# DuckDB casts to an enum once per dictionary entry, but runs `in` on every row. #}
-{% macro duckdb___is_among_texts(sql, listed) -%}
-    case when typeof({{ sql }}) = 'VARCHAR' then try_cast({{ sql }}::text as enum({{ listed }})) is not null else {{ sql }} in ({{ listed }}) end
-{%- endmacro %}
+{# DuckDB casts to an enum once per dictionary entry, but runs `in` on every row. An enum takes
+   only plain quoted text. #}
+{% macro duckdb___is_among_literals(sql, literals) %}
+    {% set plain = assay.default___is_among_literals(sql, literals) %}
+    {% if literals | map('first') | reject('eq', "'") | list %}
+        {% do return(plain) %}
+    {% endif %}
+    {% do return('case when typeof(' ~ sql ~ ") = 'VARCHAR' then try_cast(" ~ sql ~ '::text as enum(' ~ literals | join(', ')
+        ~ ')) is not null else ' ~ plain ~ ' end') %}
+{% endmacro %}
 
 
 {# A regex for the string literals of a user's SQL. #}

@@ -51,9 +51,10 @@
 {# _as_text has the C collation, in which classes and letter case are ASCII's alone. #}
 {% macro postgres___matches(sql, pattern, full, place) %}
     {% set regex = assay._portable_regex(pattern, {'\\b': '\\y', '\\B': '\\Y', '\\z': '\\Z'}, {}, place) %}
+    {% set beyond_ascii = modules.re.sub('[ -~]', '', pattern) %}
     {% if modules.re.search('\\\\[pP]', regex.body.replace('\\\\', '')) %}
         {% do assay._refuse(place, 'PostgreSQL has no \\p classes. List the characters in [ ] instead.') %}
-    {% elif regex.ignore_case and not (pattern.isascii() and '\\x' not in pattern) %}
+    {% elif regex.ignore_case and (beyond_ascii | lower != beyond_ascii | upper or '\\x' in pattern) %}
         {% do assay._refuse(place, 'PostgreSQL would apply (?i) to ASCII letters only. List both cases in [ ] instead.') %}
     {% endif %}
     {% do return('(' ~ sql ~ (' ~* ' if regex.ignore_case else ' ~ ') ~ assay._literal('^(?:' ~ regex.body ~ ')$' if full else regex.body) ~ ')') %}
@@ -63,7 +64,7 @@
    its scripts are spelt \p{IsGreek}. #}
 {% macro spark___matches(sql, pattern, full, place) %}
     {% set regex = assay._portable_regex(pattern,
-        {'$': '\\z', '\\b': '(?:(?<=\\w)(?!\\w)|(?<!\\w)(?=\\w))', '\\B': '(?:(?<=\\w)(?=\\w)|(?<!\\w)(?!\\w))'},
+        {'$': '\\z', '\\z': '\\z', '\\b': '(?:(?<=\\w)(?!\\w)|(?<!\\w)(?=\\w))', '\\B': '(?:(?<=\\w)(?=\\w)|(?<!\\w)(?!\\w))'},
         {'[:alpha:]': 'a-zA-Z', '[:digit:]': '0-9', '[:alnum:]': 'a-zA-Z0-9', '[:upper:]': 'A-Z', '[:lower:]': 'a-z', '[:word:]': '\\w',
             '[:space:]': '\\s', '[:blank:]': ' \\t', '[:punct:]': '!-/:-@\\[-`{-~', '[:xdigit:]': '0-9a-fA-F', '[:ascii:]': '\\x00-\\x7f',
             '[:cntrl:]': '\\x00-\\x1f\\x7f', '[:graph:]': '!-~', '[:print:]': ' -~'}, place) %}
@@ -80,7 +81,7 @@
     {% set space = '\\t\\n\\f\\r ' %}
     {% set outside = dict({'.': '[\\s\\S]' if 's' in flags else '[^\\n]', '\\s': '[' ~ space ~ ']', '\\S': '[^' ~ space ~ ']',
         '{': '\\{', '\\v': '\\u000b'}, **outside) %}
-    {% set inside = dict({'\\s': space, '\\v': '\\u000b', '[': '\\[', ']': '\\]', '&': '\\&'}, **inside) %}
+    {% set inside = dict({'\\s': space, '\\S': '\\S\\u000b', '\\v': '\\u000b', '[': '\\[', ']': '\\]', '&': '\\&'}, **inside) %}
     {% set body = [] %}
     {% for token in tokens[1 if flags else 0:] %}
         {% if token[0] == '[' %}

@@ -9,6 +9,8 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import assay
 from assay.macros import call, render
@@ -58,6 +60,8 @@ def marks(source, check, **options):
         (["ab12", "12", "ab"], {"regex": r"\d+", "full": True}, "X.X"),
         (["a", "ab", "b\n"], {"regex": "a|b", "full": True}, ".XX"),
         (["", "a", None], {"regex": "^$"}, ".XX"),
+        (["a", "-", ""], {"regex": r"\b"}, ".XX"),
+        (["a", "b", ""], {"regex": "a*", "full": True}, ".X."),
         (["ABC", "x"], {"regex": "(?i)abc", "full": True}, ".X"),
         ([12345.0, 123.0, NAN], {"regex": r"^\d{5}$"}, ".XX"),
         (["", "é", "日本", "abc"], {"length": [1, 2]}, "X..X"),
@@ -147,6 +151,29 @@ def test_the_mask_keeps_the_columns_and_adds_its_own():
             **{"fails_n_unique": False, "is_valid": False},
         }
     ]
+
+
+PIECES = [*"'\"`\\;%é\n ", "{{ x }}", "${x}", "--", "/*", "$$", "\\1", "<b>", "\x1b[2J", "select"]
+TEXT = st.lists(st.sampled_from(PIECES), min_size=1, max_size=4).map("".join)
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(TEXT, TEXT, TEXT)
+def test_any_text_stays_text(name, column, value):
+    table = pa.table({column: [value, value + "x"]})
+    quoted = '"' + column.replace('"', '""') + '"'
+    checks = [
+        {"name": name, "column": column, "in_set": [value]},
+        {"name": "e", "expr": quoted + " = '" + value.replace("'", "''") + "'"},
+    ]
+    assert assay.check(table, checks).to_arrow_table().to_pydict() == {
+        column: [value, value + "x"],
+        f"fails_{name}": [False, True],
+        "fails_e": [False, True],
+        "is_valid": [True, False],
+    }
+    counted = assay.check_summary(table, checks).select("check_name, failed").fetchall()
+    assert counted == [(name, 1), ("e", 1)]
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])

@@ -36,6 +36,7 @@ PRICE, SITE = {"column": "price"}, {"column": "site"}
         ({**PRICE, "eq": None}, "missing value"),
         ({**PRICE, "in_set": [1, float("nan")]}, "missing value"),
         ({**PRICE, "gt": [1]}, "must be a number, text"),
+        ({**PRICE, "in_set": range(10_001)}, "use in_table"),
         ({**SITE, "in_set": "NO"}, "must be a list"),
         ({**SITE, "in_set": ["SE", False]}, "put each in quotes"),
         ({**SITE, "eq": False}, "put it in quotes"),

@@ -93,6 +93,6 @@ def _need_order(checks: list[Check]) -> bool:
 
 
 def _reorders(table: Table, sql: str) -> bool:
-    """Only the plan can tell: DuckDB makes a join of a long `in`, and an `expr` may hold anything."""
+    """Only the plan can tell: a long `in` becomes a join, and an `expr` may hold anything."""
     (plan,) = table.session.rows(f"explain (format json) {sql}")
     return bool(_REORDERING.search(plan["explain_value"]))

@@ -9,8 +9,6 @@ from assay.checks import Check, Key, mask_sql, prepare_checks, refuse_clash, sum
 from assay.cli.invocation import Invocation, Rows, by_option, table_command
 from assay.cli.terminal import print_rows, rate, say
 from assay.errors import AssayError
-from assay.files import refuse_to_replace
-from assay.formats import output_format
 from assay.macros import identifier, render
 from assay.sources import Table
 
@@ -60,7 +58,7 @@ def check(
         )
         return
 
-    _refuse_bad_paths(run, [path for path in (mask, valid, failing, summary) if path])
+    run.check_outputs(mask, valid, failing, summary)
     outputs = _row_outputs(table, checks, order, mask, valid, failing)
     counted = f"from {run.session.store(summary_sql(table, checks, by, order))}"
     for path, query in outputs.items():
@@ -103,15 +101,6 @@ def _row_outputs(
         failing: f"select {own}, {names} as failed_checks from ({marked}) where not is_valid",
     }
     return {path: query for path, query in queries.items() if path}
-
-
-def _refuse_bad_paths(run: Invocation, paths: list[Path]) -> None:
-    """All at once, so that a mistake in the last does not leave the first written."""
-    for index, path in enumerate(paths):
-        output_format(path)
-        refuse_to_replace(path, run.inputs)
-        if path.resolve() in [earlier.resolve() for earlier in paths[:index]]:
-            raise AssayError(f"{path} is named for two outputs. Give each a file of its own.")
 
 
 def _show(checks: list[Check], overall: Rows, rows: Rows) -> None:

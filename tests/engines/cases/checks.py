@@ -3,7 +3,6 @@
 import datetime as dt
 
 import pyarrow as pa
-
 from tests.engines.case import Case, DataTest, Ref
 
 WORDS = ["ab12", "12", "12\n", "a\nb", "a\rb", "a\vb", "é1", "É", "a b", "[x]", "a&b", "{", "٣", ""]
