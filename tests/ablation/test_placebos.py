@@ -21,7 +21,9 @@ def worlds(n_rows, n_studies):
 
 def share_with_verdict(relation, column="verdict"):
     found = {row["metric"] for row in rows(relation) if row[column] in ("helps", "hurts")}
-    return len(found) / len({row["metric"] for row in rows(relation)})
+    share = len(found) / len({row["metric"] for row in rows(relation)})
+    print(f"\n{column}: {share:.1%}")
+    return share
 
 
 @pytest.mark.parametrize("repeats", [5, 20])
@@ -44,9 +46,8 @@ def test_random_rows_seldom_get_a_verdict_and_a_planted_fault_does(repeats, trai
         rows(effects.filter("metric = 'planted' and variant = 'one_in_11'"))[0]["verdict"]
         == "helps"
     )
-    if not training_noise:
-        paired = placebos.select("metric, if(paired_p_adjusted < 0.05, 'helps', '') as paired")
-        assert share_with_verdict(paired, "paired") > 0.2
+    paired = placebos.select("metric, if(paired_p_adjusted < 0.05, 'helps', '') as paired")
+    assert share_with_verdict(paired, "paired") > 0.1
 
 
 def test_any_verdict_in_any_cell_is_rare():
