@@ -4,10 +4,7 @@
 {%- set keys = assay._rollup_keys(study) %}
 {%- set scored = 'row_scores' in assay._stages(study) %}
 {%- if study.rollup %}
-    {%- set own = study.rollup %}
-    {{ assay._with_all_keys(
-        assay.rollup(assay._study_table(study), own.rates, own.means, own.by, own.unit, own.confidence, study.strata, own.sets),
-        'null', keys.table, last_columns) }}
+    {{ assay._with_all_keys(assay._table_rollup(assay._study_table(study), study), 'null', keys.table, last_columns) }}
     {{ 'union all' if scored }}
 {%- endif %}
 {%- if scored %}

@@ -12,8 +12,7 @@ SCHEMA = "flights"
 STUDY_SEED = 0
 
 
-def main() -> None:
-    spark = SparkSession.builder.enableHiveSupport().getOrCreate()
+def main(spark: SparkSession) -> None:
     plan = spark.table(f"{SCHEMA}.assay_plan").where("study = 'flights'")
     [[plan_id]] = plan.select("plan_id").distinct().collect()
     holdout = spark.sparkContext.broadcast(spark.table(f"{SCHEMA}.holdout").toArrow())
@@ -42,4 +41,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with SparkSession.builder.enableHiveSupport().getOrCreate() as session:
+        main(session)

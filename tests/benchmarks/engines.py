@@ -44,10 +44,8 @@ def main():
             seconds_by_model(engine, 10_000, 1)
             small, large = (seconds_by_model(engine, rows, options.runs) for rows in (few, many))
         for model in MODELS:
-            cells = (
-                f"{small[model]:.1f} s | {large[model]:.1f} s | {large[model] / small[model]:.1f}"
-            )
-            print(f"| {name} | {model} | {cells} |", flush=True)
+            a, b = small[model], large[model]
+            print(f"| {name} | {model} | {a:.1f} s | {b:.1f} s | {b / a:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,8 @@
-import os
-
 import pytest
-from tests.engines.engines import ENGINES, started
+from tests.engines.engines import CHOSEN, started
 
 
-@pytest.fixture(scope="session", params=os.environ.get("ENGINES", ",".join(ENGINES)).split(","))
+@pytest.fixture(scope="session", params=CHOSEN)
 def engine(request):
     with started(request.param) as running:
         yield running

@@ -153,6 +153,7 @@ class Spark:
 
 
 ENGINES = {engine.name: engine for engine in (DuckDB, Postgres, Spark)}
+CHOSEN = os.environ.get("ENGINES", ",".join(ENGINES)).split(",")
 
 
 @contextmanager

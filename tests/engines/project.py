@@ -48,12 +48,16 @@ class Project:
     def attempt(self, *command):
         """What dbt returns for a command, in which single nodes may have failed."""
         from dbt.cli.main import dbtRunner
+        from dbt_common.tests import enable_test_caching
 
+        # Otherwise each project spends seconds on parsing the same macros.
+        enable_test_caching()
         quiet = ["--log-level", "none", "--log-level-file", "none"]
         with contextlib.chdir(self.folder):
             outcome = dbtRunner().invoke([*command, *quiet])
         if outcome.exception:
-            raise DbtFailed(str(outcome.exception)) from outcome.exception
+            error = outcome.exception
+            raise DbtFailed(f"{error}\n{error.__context__ or ''}") from error
         return outcome.result
 
     def dbt(self, *command):

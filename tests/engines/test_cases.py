@@ -14,7 +14,7 @@ import duckdb
 import jinja2
 import pytest
 from tests.engines import fixtures
-from tests.engines.case import Case, DataTest, Ref, spelled
+from tests.engines.case import Case, DataTest, Ref
 from tests.engines.comparing import assert_same_table
 from tests.engines.project import Project
 
@@ -46,6 +46,14 @@ class _Macros:
         return partial(macros.call, name)
 
 
+def _replacing_refs(value, replace):
+    if isinstance(value, dict):
+        return {key: _replacing_refs(item, replace) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_replacing_refs(item, replace) for item in value]
+    return replace(value.name) if isinstance(value, Ref) else value
+
+
 @cache
 def through_python(name):
     """A fixture, or a case's result, as Arrow."""
@@ -53,10 +61,7 @@ def through_python(name):
         return TABLES[name]
     case = CASES[name]
     if isinstance(case, Case):
-        arguments = {
-            key: through_python(value.name) if isinstance(value, Ref) else value
-            for key, value in case.arguments.items()
-        }
+        arguments = _replacing_refs(case.arguments, through_python)
         return getattr(assay, case.macro)(through_python(case.table), **arguments).to_arrow_table()
     with Session() as session:
         template = jinja2.Template(case.jinja, extensions=["jinja2.ext.do"])
@@ -88,10 +93,7 @@ def _properties(table, tests):
     declared = []
     for case in tests:
         if case.table == table:
-            arguments = {
-                key: _with_relations(spelled(value)) if isinstance(value, Ref) else value
-                for key, value in case.arguments.items()
-            }
+            arguments = _replacing_refs(case.arguments, _relation)
             config = {"store_failures": True, **case.config}
             body = {"name": case.name, "arguments": arguments, "config": config}
             declared.append({f"assay.{case.test}": body})

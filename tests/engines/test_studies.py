@@ -1,93 +1,19 @@
 """The package's models give the same rows on every engine, for studies that use every option."""
 
 import pytest
-from tests.engines import fixtures
 from tests.engines.comparing import assert_same_table
 from tests.engines.engines import started
-from tests.engines.project import ROOT, Project
+from tests.engines.project import ROOT
+from tests.engines.studies import build
 
 pytestmark = pytest.mark.engines
 
 PUBLIC_MODELS = sorted(path.stem for path in ROOT.glob("models/*.sql"))
-
-STUDIES = {
-    "it's rich": {
-        "source": ["fixtures", "awkward"],
-        "key": ["part", "item"],
-        "checks": [
-            {"name": "modest", "column": "score", "le": 30},
-            {"name": "known", "column": "site", "in_table": "sites", "missing": "pass"},
-        ],
-        "rollup": {"rates": ["flag"], "means": ["score"], "by": ["site", "select"], "min_n": 5},
-        "ablation": {
-            "results": "row_results",
-            "metric": "error",
-            "higher_is_better": {"error": False, "near": True},
-            "tolerance": 0.001,
-            "holdout": {"share": 0.3, "by": ["hit"]},
-            "control": {"stratified": ["Mixed Case"]},
-            "repeats": 3,
-            "by": ["select"],
-            "min_n": 5,
-            "strategies": [
-                "drop_each",
-                "drop_all_but_each",
-                "shapley",
-                {"drop_groups": {"column": "Mixed Case"}},
-                {"inject": {"kind": "null", "column": "score", "check": "modest", "rates": [0.3]}},
-            ],
-        },
-    },
-    "plain": {
-        "model": "early",
-        "key": "big_id",
-        "checks": [{"name": "flagged", "column": "flag", "eq": True}],
-        "ablation": {
-            "results": "table_results",
-            "holdout": {"model": "late"},
-            "control": {"matched": ["site"]},
-            "repeats": 3,
-            "seed": 7,
-        },
-    },
-}
-
-PLAN_ID = "(select max(plan_id) from {{ ref('assay', 'assay_plan') }} where study %s 'plain')"
-AWKWARD = "{{ source('fixtures', 'awkward') }}"
-MODELS = {
-    "sites": "select 'a' as site union all select 'b'",
-    "early": f"{{{{ config(materialized='ephemeral') }}}} select * from {AWKWARD} where id < 50",
-    "late": f"select * from {AWKWARD} where id >= 50",
-    "rich_training": """{{ assay.training_rows("it's rich") }}""",
-    "rich_holdout": """{{ assay.holdout_rows("it's rich") }}""",
-    "one_version": "{{ assay.training_rows('plain', 'flagged', 1) }}",
-    "row_results": f"""
-        with fitted as (
-            select assay_version as version, assay_repeat as repeat,
-                avg(case when score < 1000 then score else 0 end) / 20 as guess
-            from {{{{ ref('rich_training') }}}} group by 1, 2)
-        select {PLAN_ID % "<>"} as plan_id, version, repeat, part, item, metric, case
-            when metric = 'error' then abs(hit - guess)
-            when abs(hit - guess) < 0.5 then 1 else 0 end as value
-        from fitted cross join {{{{ ref('rich_holdout') }}}}
-        cross join (select 'error' as metric union all select 'near') as metrics""",
-    "table_results": f"""
-        select {PLAN_ID % "="} as plan_id, assay_version as version, assay_repeat as repeat,
-            'total' as metric, sum(id) as value
-        from ({{{{ assay.training_rows('plain') }}}}) as training group by 2, 3""",
-}
 COMPARED = [*PUBLIC_MODELS, "rich_training", "rich_holdout", "one_version"]
 
 
-def build(engine, folder):
-    project = Project(folder, engine)
-    engine.load("fixtures", "awkward", fixtures.AWKWARD)
-    for name, jinja in MODELS.items():
-        project.write(f"models/{name}.sql", jinja)
-    sources = [{"name": "fixtures", "tables": [{"name": "awkward"}]}]
-    project.write("models/sources.yml", {"sources": sources})
-    project.configure(assay_studies=STUDIES)
-    project.dbt("build")
+def tables_on(engine, folder):
+    project = build(engine, folder)
     tables = {name: project.table(name) for name in COMPARED}
     # A plan's id follows each engine's own spelling of the rows.
     columns, rows = tables["assay_plan"]
@@ -98,14 +24,14 @@ def build(engine, folder):
 @pytest.fixture(scope="module")
 def expected(tmp_path_factory):
     with started("duckdb") as duckdb:
-        return build(duckdb, tmp_path_factory.mktemp("expected"))
+        return tables_on(duckdb, tmp_path_factory.mktemp("expected"))
 
 
 @pytest.fixture(scope="module")
 def actual(engine, tmp_path_factory):
     if engine.name == "duckdb":
         pytest.skip("DuckDB is the reference")
-    return build(engine, tmp_path_factory.mktemp(engine.name))
+    return tables_on(engine, tmp_path_factory.mktemp(engine.name))
 
 
 @pytest.mark.parametrize("name", COMPARED)
