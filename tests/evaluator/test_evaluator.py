@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import RandomForestRegressor
@@ -17,6 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
 
 import assay
+from assay.ablation.identity import identity_of
 
 
 @pytest.fixture(autouse=True)
@@ -163,7 +165,7 @@ def test_a_column_transformer_gets_the_columns_by_name():
 def test_identity_follows_settings_and_code():
     def identity(alpha=1, scoring="r2", features=None):
         estimator = {"name": "sklearn.linear_model.Ridge", "params": {"alpha": alpha}}
-        return assay.sklearn_evaluator("y", features, estimator, scoring).identity
+        return tuple(identity_of(assay.sklearn_evaluator("y", features, estimator, scoring)))
 
     first = make_scorer(lambda y, predicted: 1)
     second = make_scorer(lambda y, predicted: 2)
@@ -195,6 +197,27 @@ def test_refusals(arguments, message):
     table = rows() | {"tags": [[1]] * 300, "nothing": [None] * 300}
     with pytest.raises(assay.AssayError, match=message):
         run(assay.sklearn_evaluator(**{"target": "amount", **arguments}), table)
+
+
+def test_a_study_file_needs_no_python(cli, tmp_path):
+    data = rows()
+    data["amount"] = np.where(
+        data["id"] % 9 == 0, np.nan, data["amount"] + 500 * (data["id"] % 10 == 0)
+    )
+    pq.write_table(pa.table(data), tmp_path / "data.parquet")
+    (tmp_path / "study.yml").write_text("""
+table: data.parquet
+key: id
+checks: [{name: plausible, column: amount, lt: 100, missing: pass}]
+ablation:
+  evaluate: {sklearn: {target: amount, estimator: {name: Ridge, params: {alpha: 0.1}}}}
+  holdout: {share: 0.5}
+  by: [site]
+""")
+    cli("ablate", "study.yml", "--out", "results")
+    (effect,) = pq.read_table(tmp_path / "results/effects.parquet").to_pylist()
+    assert (effect["metric"], effect["verdict"]) == ("mean_absolute_error", "helps")
+    assert effect["delta"] < 0
 
 
 def test_it_runs_without_pandas():

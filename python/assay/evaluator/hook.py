@@ -48,9 +48,15 @@ class SklearnEvaluator:
         return {name: metric.higher_is_better for name, metric in metrics.items()}
 
     @property
-    def identity(self) -> str:
+    def identity(self) -> list[object]:
         """What a cached result must have been computed with."""
-        return models.fingerprint([version("dbt-assay"), version("scikit-learn"), vars(self)])
+        # One of scikit-learn's scorers holds the user's function in an attribute.
+        scorers = [
+            (name, vars(metric), getattr(metric.score, "__dict__", None))
+            for name, metric in (self.metrics or {}).items()
+        ]
+        versions = version("dbt-assay"), version("scikit-learn")
+        return [versions, self.target, self.features, self.estimator, scorers]
 
     def __call__(
         self, train: pa.Table, *, seed: int, holdout: pa.Table | None, key: Sequence[str]

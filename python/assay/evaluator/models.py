@@ -1,12 +1,9 @@
-"""Finds, prepares and identifies estimators."""
+"""Finds and prepares estimators."""
 
-import inspect
 import pkgutil
-import secrets
 from collections.abc import Mapping
 from typing import Any
 
-import joblib
 import numpy as np
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
@@ -25,7 +22,7 @@ _BOOSTING = (HistGradientBoostingClassifier, HistGradientBoostingRegressor)
 
 def resolve(estimator: Any) -> Any:
     """An unfitted estimator from an estimator, its class, its name, or `{name, params}`."""
-    params = {}
+    params: dict[str, Any] = {}
     if isinstance(estimator, Mapping):
         call("_known_keys", estimator, ["name", "params"], _WHERE, "estimator", ["name"])
         estimator, params = estimator["name"], estimator.get("params") or {}
@@ -77,24 +74,3 @@ def prepared(model: Any, categorical: list[bool]) -> Any:
     categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False, dtype=np.float32)
     columns = ColumnTransformer([("numbers", numbers, ~codes), ("categories", categories, codes)])
     return make_pipeline(columns, model)
-
-
-def fingerprint(value: Any) -> str:
-    """Text that changes with an estimator's or scorer's settings, and with a user's code in it."""
-    if isinstance(value, Mapping):
-        return fingerprint(list(value.items()))
-    if isinstance(value, list | tuple):
-        return str(joblib.hash([fingerprint(item) for item in value]))
-    if inspect.isclass(value) or inspect.isfunction(value):
-        if value.__module__.startswith(("sklearn.", "numpy", "builtins")):
-            return f"{value.__module__}.{value.__qualname__}"
-        try:
-            return inspect.getsource(value)
-        except (OSError, TypeError):
-            # Code that cannot be read may have changed, so its results are never reused.
-            return secrets.token_hex(16)
-    if hasattr(value, "get_params"):
-        return fingerprint([type(value), value.get_params(deep=False)])
-    if callable(value) and getattr(value, "__dict__", None):
-        return fingerprint([type(value), vars(value)])
-    return str(joblib.hash(value))
