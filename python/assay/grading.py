@@ -32,14 +32,14 @@ def grade(
     mappings or YAML files. Unless `means` is given, a metric is a rate if it holds only booleans
     or 0 and 1. `require` adds the column `passes`: whether that level is sure to be reached.
     """
-    scorecard, manifest = (
+    card, declared = (
         read_yaml(Path(given)) if isinstance(given, str | os.PathLike) else given
         for given in (scorecard, manifest)
     )
-    call("_scorecard", scorecard, manifest, require)
+    call("_scorecard", card, declared, require)
     with Session(connection_of(source) if con is None else con) as session:
         data = open_records(session, source) or open_table(session, source)
-        return session.result(grade_sql(data, scorecard, manifest, means, unit, require))
+        return session.result(grade_sql(data, card, declared, means, unit, require))
 
 
 def grade_sql(

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from assay.cli.invocation import Invocation, Rows, table_command
+from assay.cli.scores import with_interval
 from assay.cli.terminal import rate, say
 from assay.grading import grade_sql
 from assay.macros import call
 from assay.records import open_records
-from assay.reports.figures import with_interval
 
 _FILE = click.Path(path_type=Path)
 
@@ -69,9 +69,11 @@ def _show(title: str, rows: Rows) -> None:
         say("")
         say(f"{row['indicator']}{f' ({name})' if (name := row['name']) else ''}: {outcome}")
         if row["n"] is not None:
-            figure = rate if row["is_rate"] else with_interval
             rank = f", the worst of {row['selected_from']}" if row["selected_from"] else ""
-            shown = figure(row["point"], row["low"], row["high"], row["n"])
+            if row["is_rate"]:
+                shown = rate(row["point"], row["low"], row["high"], row["n"])
+            else:
+                shown = with_interval(row["point"], row, 0.95)
             say(f"  {row['metric']} [{row['stratum']}]: {shown}{rank}")
         if row["reason"]:
             say(f"  {row['reason']}")

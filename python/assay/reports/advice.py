@@ -35,6 +35,9 @@ def advice(findings: Findings) -> list[Advice]:
         if effect["strategy"] == "drop_each":
             check = effect["check_name"]
             pieces.append(_on_removal(findings, check, effect, added.pop(check, None)))
+    # The study's notes speak for a check that no row fails.
+    for idle in findings.rows("checks", part="training", grain="overall", failed=0):
+        added.pop(idle["check_name"], None)
     pieces += [_on_addition(findings, check, effect) for check, effect in added.items()]
     pieces += [
         _on_removal(findings, effect["variant"], effect)
@@ -124,7 +127,7 @@ def _harms(findings: Findings, effect: Row) -> list[str]:
     cells = findings.hurt(effect["variant"], findings.metric)
     depth = cells[0]["grain"].count(", ") if cells else 0
     harms = [
-        f"{cell['stratum']} ({_amount(findings, cell['delta'], cell)}, n={cell['n']})"
+        f"{cell['stratum']} ({_amount(findings, cell['delta'], cell, '+')}, n={cell['n']})"
         for cell in cells
         if cell["grain"].count(", ") == depth
     ]
@@ -139,9 +142,11 @@ def _caveats(findings: Findings, effect: Row) -> list[str]:
     sentences = []
     if effect["verdict"] != "hurts" and (harms := _harms(findings, effect)):
         sentences.append(f"It hurts {_some(harms)}.")
-    paired = effect["paired_p_adjusted"]
-    if effect["verdict"] == "inconclusive" and paired is not None and paired < _ALPHA:
-        sentences.append("More repeats may settle it.")
+    if effect["verdict"] == "inconclusive":
+        if effect["low"] > 0 or effect["high"] < 0:
+            sentences.append("Among so many variants, that could be chance.")
+        if effect["paired_p_adjusted"] < _ALPHA:
+            sentences.append("More repeats may settle it.")
     return sentences
 
 

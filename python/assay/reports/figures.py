@@ -17,7 +17,7 @@ def figure(value: float | None, width: float | None = None, *, sign: str = "") -
     places = (3 if exact else 1) - math.floor(math.log10(abs(width or value)))
     if places > 8 or abs(value) >= 1e15:
         return f"{value:{sign}.3g}"
-    text = f"{value:{sign},.{max(places, 0)}f}"
+    text = f"{value:{sign}z,.{max(places, 0)}f}"
     return text.rstrip("0").rstrip(".") if exact and "." in text else text
 
 
@@ -31,7 +31,7 @@ def estimate(
     if not math.isfinite(width):
         return estimate(point, None, None, scale=scale, sign=sign)
     # A wide interval must not round a small point away.
-    width = min(width, abs(point) * scale * 10 or width)
+    width = min(width, max(abs(point) * scale, width / 10))
     middle, *limits = (figure(value * scale, width, sign=sign) for value in (point, low, high))
     return middle, " to ".join(limits)
 
@@ -40,11 +40,6 @@ def percent(point: float, low: float, high: float) -> tuple[str, str]:
     """A rate and its interval, with as many decimals as keep the limits apart."""
     places = max(1, -math.floor(math.log10((high - low) * 100 or 1)))
     return f"{point:.{places}%}", f"{low * 100:.{places}f}–{high:.{places}%}"
-
-
-def with_interval(point: float | None, low: float | None, high: float | None, n: int) -> str:
-    middle, limits = estimate(point, low, high)
-    return f"{middle} ({f'95% CI {limits}, ' if limits else ''}n={n})"
 
 
 def count(n: int, noun: str) -> str:
