@@ -35,7 +35,7 @@ vars:
           expr: "(dep_minute - sched_minute - dep_delay) % 1440 = 0"
           missing: pass
         - {name: has_departure, column: dep_delay, not_null: true}
-        - {name: tailnum_format, column: tailnum, regex: "^N[0-9]+[A-Z]{0,2}$", missing: pass}
+        - {name: usual_hours, column: hour, between: [6, 22]}
       strata:
         - {name: origin, values: [EWR, JFK, LGA]}
         - {name: carrier, values: [9E, AA, AS, B6, DL, EV, F9, FL, HA, MQ, OO, UA, US, VX, WN, YV]}
