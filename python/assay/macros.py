@@ -25,7 +25,7 @@ _PACKAGE = Path(__file__).parent
 _MACROS = (
     _PACKAGE / "_macros" if (_PACKAGE / "_macros").is_dir() else _PACKAGE.parents[1] / "macros"
 )
-_DEFINITION = re.compile(r"(\{%-?\s*macro\s+)(\w+)((?:[^{]*+\{)+?%-?\s*endmacro\s*-?%\})")
+_DEFINITION = re.compile(r"(\{%-?\s*macro\s+)(\w+)(.*?\{%-?\s*endmacro\s*-?%\})", re.DOTALL)
 
 
 def render(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: object) -> str:

@@ -62,7 +62,9 @@ class Session:
     @cached_property
     def scratch(self) -> Path:
         """A folder that only this user can read, which lasts until the session ends."""
-        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="assay_")))
+        folder = _private_folder()
+        self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+        return Path(folder)
 
     @property
     def has_tables(self) -> bool:
@@ -175,7 +177,7 @@ class Session:
 
 def _connect(settings: dict[str, str], progress: bool) -> Connection:
     # DuckDB would spill rows into the working folder, where other users may read them.
-    spill = tempfile.mkdtemp(prefix="assay_")
+    spill = _private_folder()
     config = {"temp_directory": spill, "autoinstall_known_extensions": "false", **settings}
     try:
         con = duckdb.connect(config={**config})
@@ -183,10 +185,21 @@ def _connect(settings: dict[str, str], progress: bool) -> Connection:
         shutil.rmtree(spill)
         raise AssayError(explain(error, [])) from None
     weakref.finalize(con, shutil.rmtree, spill, ignore_errors=True)
-    con.execute("set TimeZone = 'UTC'")
-    if progress:
-        con.execute("set enable_progress_bar = true; set enable_progress_bar_print = false")
+    # DuckDB's own bar would go to standard output, among the results.
+    con.execute(
+        f"set TimeZone = 'UTC'; set enable_progress_bar = {progress};"
+        " set enable_progress_bar_print = false"
+    )
     return con
+
+
+def _private_folder() -> str:
+    try:
+        return tempfile.mkdtemp(prefix="assay_")
+    except OSError as error:
+        raise AssayError(
+            f"cannot make a temporary folder: {error.strerror}. Set TMPDIR to one with room."
+        ) from None
 
 
 def _lock(con: Connection) -> threading.RLock:

@@ -7,6 +7,7 @@ import sys
 import time
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import click
 import duckdb
@@ -70,6 +71,16 @@ def test_csv_options_reach_the_reader(cli, saved):
         {"id": 1, "x": 1.5, "day": "2024-01-02", "v": "1,10"},
         {"id": 2, "x": None, "day": None, "v": "é"},
     ]
+
+
+def test_an_earlier_output_is_read_without_the_inputs_options(cli, saved):
+    saved("Title\nid;x\né;1,5\n1.10;2\n".encode("cp1252"))
+    split = ["split", "data.csv", "--share", "a=0.5", "--share", "b=0.5", "--key", "id"]
+    split += ["--skip", 1, "--delimiter", ";", "--encoding", "cp1252", "--decimal", ","]
+    cli(*split, "--out", "first.csv")
+    for seed in range(3):
+        again = cli(*split, "--previous", "first.csv", "--seed", seed, "--format", "csv")
+        assert again.stdout == Path("first.csv").read_text(encoding="utf-8")
 
 
 def test_printed_sql_runs_on_a_table_named_after_the_file(cli):

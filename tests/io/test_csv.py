@@ -201,6 +201,12 @@ def test_text_where_dates_are_needed(saved):
         table.require_dates("none", "day")
 
 
+def test_a_wide_file_is_typed_throughout(read, saved):
+    values = {f"it's \\0 {i}": [[1.5, "x", None, i][i % 4]] for i in range(250)}
+    row = ("" if value is None else str(value) for (value,) in values.values())
+    assert read(saved(f"{','.join(values)}\n{','.join(row)}\n")) == values
+
+
 def test_a_header_alone_is_an_empty_table(read, saved):
     assert read(saved("a,b\n")) == {"a": [], "b": []}
 

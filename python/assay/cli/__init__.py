@@ -1,6 +1,7 @@
 """The `assay` command."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -62,7 +63,7 @@ class _Commands(click.Group):
                 try:
                     return super().invoke(ctx)
                 finally:
-                    sys.stdout.flush()
+                    click.echo(nl=False)  # Flushes, so that a failure to print is caught here.
         except (click.ClickException, click.exceptions.Exit):
             raise
         except KeyboardInterrupt:
@@ -133,3 +134,5 @@ def main() -> None:
     Data is a Parquet, CSV, TSV or JSON Lines file, a folder or a quoted glob of them, or a DuckDB
     file with --table.
     """
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, overload
 
@@ -56,6 +56,11 @@ class Invocation:
             return open_table(self.session, Csv(data, **self.csv_options))
         return open_table(self.session, data, table)
 
+    def open_output(self, data: str | Path) -> Table:
+        """A table that assay wrote earlier, in standard spelling whatever its input's was."""
+        options = {name: value for name, value in self.csv_options.items() if name == "text"}
+        return replace(self, csv_options=options).open(data)
+
     def read_yaml(self, path: str | Path) -> Any:
         from assay.settings import read_yaml
 
@@ -99,6 +104,8 @@ class Invocation:
     def emit_json(self, document: object) -> None:
         """Print one JSON document, or write it to --out."""
         if self.out:
+            if self.out.suffix.lower() != ".json":
+                raise AssayError(f"this result is a JSON document. End {self.out} with .json.")
             with whole_file(self.out, self.inputs) as scratch:
                 scratch.write_text(to_json(document) + "\n")
         else:

@@ -79,7 +79,8 @@ def _readable(session: Session, relation: Relation) -> str:
     if con is session.con:
         return session.register(relation)
     with session.running(con):
-        return session.store(f"from {session.register(relation.to_arrow_table())}")
+        rows = relation.to_arrow_table()
+    return session.register(rows)
 
 
 def _tables(session: Session, con: Connection) -> list[Name]:

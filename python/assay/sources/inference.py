@@ -1,37 +1,39 @@
 """Gives stored text its types. Every row has a say, so a late change of type is no surprise."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterable
 
 from assay.errors import AssayError
-from assay.macros import identifier
+from assay.macros import identifier, literal
 from assay.session import Session
 from assay.sources.kinds import DECIMAL, Kind
 from assay.sources.options import Csv
-from assay.sources.table import Table, numbered
+from assay.sources.table import POSITION, Table, numbered
 
 _SAMPLE_ROWS = 100
 _MOST_DIGITS = 38
+# Planning takes time by the square of the columns. Up to here, casts are left to each query,
+# which then pays only for the columns that it uses.
+_MANY_COLUMNS = 100
 
 
 def typed(text: Table, candidates: dict[str, list[Kind]], csv: Csv | None = None) -> Table:
     """A stored table in which each named column has the first of its kinds that all values fit."""
-    casts = []
+    values = {name: identifier(name) for name in text.columns}
     for name, kind in _settle(text.session, text.sql, candidates).items():
         if kind.doubt:
             value = text.first_text(name, "regexp_matches(assay_value, '[0-9][-./]')")
             raise AssayError(f"{text.files[0]}: {kind.doubt(name, value or '')}")
-        value = kind.read(identifier(name))
-        if kind.type == DECIMAL:
-            value = _as_decimal(text, value) or identifier(name)
-        casts.append(f"{value} as {identifier(name)}")
-    select = f"select * replace ({', '.join(casts)})" if casts else "select *"
-    return Table.of(
-        text.session,
-        f"({select} from {text.sql})",
-        lambda: f"({select} from {numbered(text.sql)})",
-        text.files,
-        csv,
-    )
+        read = kind.read(values[name])
+        values[name] = (_as_decimal(text, read) or values[name]) if kind.type == DECIMAL else read
+    listed = ", ".join(f"{value} as {identifier(name)}" for name, value in values.items())
+    sql = f"(select {listed} from {text.sql})"
+    positioned = f"(select {listed}, {POSITION} from {numbered(text.sql)})"
+    if len(values) > _MANY_COLUMNS:
+        sql = text.session.store(sql)
+        positioned = numbered(sql)
+    return Table.of(text.session, sql, lambda: positioned, text.files, csv)
 
 
 def _settle(session: Session, stored: str, candidates: dict[str, list[Kind]]) -> dict[str, Kind]:
@@ -46,17 +48,22 @@ def _settle(session: Session, stored: str, candidates: dict[str, list[Kind]]) ->
     }
     settled = {}
     while unsettled := {name: kinds for name, kinds in unsettled.items() if kinds}:
-        trials = (
-            f"min({kinds[0].misfits(identifier(name))}) as {identifier(name)}"
-            for name, kinds in unsettled.items()
-        )
-        (misfits,) = session.rows(f"select {', '.join(trials)} from {stored}")
-        for name, value in misfits.items():
+        groups: dict[Kind, list[str]] = defaultdict(list)
+        for name, kinds in itertools.islice(unsettled.items(), _MANY_COLUMNS):
+            groups[kinds[0]].append(name)
+        trials = (f"min({kind.misfits(_each(names))}) as '\\0'" for kind, names in groups.items())
+        (row,) = session.rows(f"select {', '.join(trials)} from {stored}")
+        for name, value in row.items():
             if value is None:
                 settled[name] = unsettled.pop(name)[0]
             else:
                 unsettled[name] = _holding(unsettled[name][1:], [value])
     return settled
+
+
+def _each(names: list[str]) -> str:
+    """Stands for each of these columns in turn, which keeps the SQL for a wide file short."""
+    return f"columns([{', '.join(map(literal, names))}])"
 
 
 def _holding(kinds: list[Kind], values: Iterable[str]) -> list[Kind]:
