@@ -158,7 +158,7 @@ def _deal(
     **options: Any,
 ) -> None:
     """Give the rows with their part, then print the mix that they reached."""
-    drawn = draw(run.open(data), macro, run.open(previous) if previous else None, **options)
+    drawn = draw(run.open(data), macro, run.open_output(previous) if previous else None, **options)
     if run.sql:
         run.emit(drawn.sql)
         return
