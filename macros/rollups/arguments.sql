@@ -68,3 +68,11 @@
     case when case when {{ assay._is_missing(sql) }} then {{ assay._fail(['the ' ~ argument ~ ' ' ~ assay._shown(column)
         ~ ' is missing in a row. Give every row a value, or leave such rows out.']) }} else 1 end = 1 then {{ sql }} end
 {%- endmacro %}
+
+
+{% macro _item_key(key, macro) %}
+    {% if not key %}
+        {% do assay._refuse(macro, 'name the key: the column or columns that say which rows score the same item.') %}
+    {% endif %}
+    {% do return(assay._columns(key, macro, 'key')) %}
+{% endmacro %}

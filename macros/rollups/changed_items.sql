@@ -1,6 +1,6 @@
 {% macro changed_items(source, key, rates=[], means=[]) %}
 {%- set source = assay._source(source, 'changed_items') -%}
-{%- set key = assay._columns(key, 'changed_items', 'key', least=1) -%}
+{%- set key = assay._item_key(key, 'changed_items') -%}
 {%- set metrics = assay._rollup_metrics(rates, means, 'changed_items') -%}
 {%- do assay._refuse_output_clash(key, ['metric', 'n', 'mean', 'minimum', 'maximum'], 'changed_items') -%}
 

@@ -1,6 +1,6 @@
 {% macro compare(before, after, key, rates=[], means=[], by=[], confidence=0.95) %}
 {%- set runs = [assay._source(before, 'compare'), assay._source(after, 'compare')] -%}
-{%- set key = assay._columns(key, 'compare', 'key', least=1) -%}
+{%- set key = assay._item_key(key, 'compare') -%}
 {%- set metrics = assay._rollup_metrics(rates, means, 'compare') -%}
 {%- set by = assay._strata(by, 'compare') -%}
 {%- do assay._number(confidence, 'compare', 'confidence', above=0, below=1) -%}
@@ -24,6 +24,7 @@
     {'is_rate': true, 'value': 'case when assay_after > assay_before then 1 when assay_after < assay_before then 0 end'},
 ] -%}
 {%- set sides = ['assay_before', 'assay_after'] -%}
+{%- set deviations = 'greatest(0, assay_m2_1 - ' ~ assay._power('assay_m1_1', 2) ~ ' / nullif(assay_n_1, 0))' -%}
 {%- set bonett_price = assay._bonett_price('assay_total', 'assay_squares', 'n', 'assay_z') -%}
 
 with assay_runs as (
@@ -74,8 +75,8 @@ assay_differences as (
         {{ assay._bigint('coalesce(' ~ sql ~ ', 0)') }} as {{ count }},
         {%- endfor %}
         assay_point_2 as mean_before, assay_point_3 as mean_after, assay_point_1 as delta,
-        assay_n_1 * assay_point_1 as assay_total, assay_m2_1 + assay_n_1 * {{ assay._power('assay_point_1', 2) }} as assay_squares,
-        case when assay_n_1 > 1 then sqrt(greatest(0, assay_m2_1 - {{ assay._power('assay_m1_1', 2) }} / assay_n_1) / assay_n_1 / (assay_n_1 - 1)) end as assay_se,
+        assay_n_1 * assay_point_1 as assay_total, {{ deviations }} + assay_n_1 * {{ assay._power('assay_point_1', 2) }} as assay_squares,
+        case when assay_n_1 > 1 then sqrt({{ deviations }} / assay_n_1 / (assay_n_1 - 1)) end as assay_se,
         {{ assay._double('case when assay_is_rate then ' ~ assay._normal_df() ~ ' else assay_n_1 - 1 end') }} as assay_df,
         {{ assay._z(confidence) }} as assay_z
     from assay_moments

@@ -1,6 +1,7 @@
 {# CTEs that end in assay_moments: a row per cell, named by assay_within_1..., assay_grain_number and
    assay_key_1.... Metric i has assay_n_i rows, assay_units_i and assay_point_i. A rate also has
-   assay_k_i and, by unit, assay_variance_i; a mean has the moments assay_m1_i to assay_m3_i.
+   assay_k_i and, by unit, assay_variance_i; a mean has assay_m1_i to assay_m3_i, the sums of powers
+   about a centre that is not its mean.
 
    On the way, a metric's values are assay_x_i, and assay_s1_i to assay_s3_i sum the powers of their
    distance from assay_origin_i. #}

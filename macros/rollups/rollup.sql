@@ -26,8 +26,8 @@ assay_per_metric as (
 {%- if has_means %}
 
 assay_central as (
-    select *, assay_m2 - assay_m1 * assay_m1 / nullif(assay_units, 0) as assay_squares,
-        assay_m3 - assay_m1 / nullif(assay_units, 0) * (3 * assay_m2 - 2 * assay_m1 * assay_m1 / nullif(assay_units, 0)) as assay_cubes
+    select *, assay_m2 - {{ assay._power('assay_m1', 2) }} / nullif(assay_units, 0) as assay_squares,
+        assay_m3 - assay_m1 / nullif(assay_units, 0) * (3 * assay_m2 - 2 * {{ assay._power('assay_m1', 2) }} / nullif(assay_units, 0)) as assay_cubes
     from assay_per_metric
 ),
 {%- endif %}

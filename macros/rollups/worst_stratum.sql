@@ -37,6 +37,7 @@ assay_candidates as (
 
 assay_ranked as (
     select *,
+        count(*) over (partition by {{ family | join(', ') }}, stratum) as assay_copies,
         count(case when assay_is_eligible then 1 end) over (partition by {{ family | join(', ') }}) as selected_from,
         row_number() over (partition by {{ family | join(', ') }}
             order by assay_is_eligible desc, point {{ 'asc' if higher_is_better else 'desc' }} nulls last, {{ assay._sorted_text('stratum') }}) as assay_rank
@@ -49,6 +50,8 @@ assay_bonferroni as {{ assay._materialized() }} (
         case when assay_rank = 1 and selected_from > 1 then (1 - confidence_level) / selected_from end as assay_alpha,
         case when estimator = 'skew_t' then effective_n - 1 else {{ assay._normal_df() }} end as assay_df
     from assay_ranked
+    where case when assay_copies > 1 then {{ assay._fail(['the rollup holds the cell ', 'stratum',
+        ' twice. Filter it, or name in within the columns that tell the two apart.']) }} else 1 end = 1
 ),
 
 assay_widened as {{ assay._materialized() }} (

@@ -88,6 +88,7 @@ from assay_rolled_up
 {%- for stratum in strata -%}
     {%- if declared.get(stratum.name) %}{% do closed.update({keys[loop.index0]: stratum.name}) %}{% endif -%}
 {%- endfor -%}
+{%- do assay._limit_declared_cells(closed.values(), declared) -%}
 {%- set open = within + keys | reject('in', closed) | list -%}
 assay_as_text as (
     select {{ (within + parts + measures) | join(', ') }}

@@ -34,3 +34,14 @@
         '\' of ' ~ assay._shown(name) ~ ' is not declared in strata. Add it there, or mend the data. Declared: '
         ~ values | join(', ') | truncate(200) ~ '.']) }} else 1 end = 1
 {%- endmacro %}
+
+
+{# Every combination of the declared values of `names` becomes a cell, however small the table. #}
+{% macro _limit_declared_cells(names, declared) %}
+    {% set cells = namespace(count=1) %}
+    {% for name in names %}{% set cells.count = cells.count * declared[name] | length %}{% endfor %}
+    {% if cells.count > 1000000 %}
+        {% do assay._refuse('', 'the declared values of ' ~ names | join(', ') ~ ' make ' ~ '{:,}'.format(cells.count)
+            ~ ' cells, and the limit is 1,000,000. Declare values for fewer keys.') %}
+    {% endif %}
+{% endmacro %}
