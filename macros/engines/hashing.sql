@@ -42,9 +42,10 @@
     {% do return(adapter.dispatch('_value_number', 'assay')(sql, assay._as_text(sql))) %}
 {% endmacro %}
 
+{# Digits sort before `:`, which spares most text the regex. #}
 {% macro default___value_number(sql, text) -%}
     case when typeof({{ sql }}) in ('BIGINT', 'INTEGER', 'SMALLINT', 'TINYINT', 'UINTEGER', 'USMALLINT', 'UTINYINT') then try_cast({{ sql }} as bigint)
-        else coalesce(try_cast(case when regexp_full_match({{ text }}, '0|-?[1-9][0-9]*') then {{ text }} end as bigint), {{ assay._md5_number(text) }}) end
+        else coalesce(try_cast(case when {{ text }} < ':' and regexp_full_match({{ text }}, '0|-?[1-9][0-9]*') then {{ text }} end as bigint), {{ assay._md5_number(text) }}) end
 {%- endmacro %}
 
 {% macro postgres___value_number(sql, text) -%}

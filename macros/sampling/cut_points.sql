@@ -37,7 +37,10 @@ assay_edges as {{ assay._materialized() }} (
 
 assay_near as (
     select assay_candidates.*, assay_edges.assay_before
-    from (select *, {{ assay._bucket('assay_hash') }} as assay_bucket from {{ rows }}) as assay_candidates
+    from (
+        select *, {{ assay._bucket('assay_hash') }} as assay_bucket
+        from {{ rows }}{{ assay._before_join(assay._bucket('assay_hash'), 'select distinct assay_bucket from assay_edges') }}
+    ) as assay_candidates
     join assay_edges on assay_candidates.assay_bucket = assay_edges.assay_bucket
         and {{ assay._same(partition, 'assay_candidates', 'assay_edges') }}
 ),

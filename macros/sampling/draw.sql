@@ -58,15 +58,15 @@ where {{ conditions | join(' and ') }}
 {%- endmacro %}
 
 
-{# The CTEs up to assay_draw_rows. `held` says whether later passes reuse the keys' numbers or compute them again. #}
+{# The CTEs up to assay_draw_rows. `held` says whether later passes reuse the hashes or compute them again. #}
 {% macro _hashing_steps(request, held) -%}
 {{ assay._source_steps(request) }},
 
-assay_draw_keyed as {{ held }} (
-    {{ assay._keyed_rows(request, assay._packed_row('assay_draw_source') ~ ' as assay_whole_row') }}
+assay_draw_keyed as {{ assay._not_materialized() }} (
+    {{ assay._keyed_rows(request, assay._packed_row('assay_draw_source') ~ ' as assay_whole_row') }}{{ assay._computed_once() }}
 ),
 
-assay_draw_rows as {{ assay._not_materialized() }} (
+assay_draw_rows as {{ held }} (
     select *, {{ assay._row_hash(request) }} as assay_hash from assay_draw_keyed
 )
 {%- endmacro %}

@@ -14,7 +14,7 @@
 {%- set tiers = [2, 8, 64] -%}
 assay_draw_members as {{ assay._materialized() }} (
     select {{ columns }}, assay_number, count(*) as assay_count
-    from assay_draw_keyed
+    from assay_draw_rows
     group by {{ columns }}, assay_number
 ),
 
@@ -54,15 +54,7 @@ assay_group_tiers as (
     ) as assay_sized
 ),
 
-{#- Twice the middle, which keeps it a whole number. #}
-
-assay_group_tier_0 as (
-    select *,
-        {{ assay._bigint('2 * sum(assay_group_size) over (partition by ' ~ columns ~ ', assay_tier order by assay_hash, assay_number rows unbounded preceding)') }}
-            - assay_group_size as assay_middle,
-        {{ assay._bigint('2 * sum(assay_group_size) over (partition by ' ~ columns ~ ', assay_tier)') }} as assay_line
-    from assay_group_tiers
-),
+{{ assay._line_steps(request) }},
 {% for tier in range(1, tiers | length + 2) %}
 assay_group_tier_{{ tier }} as {{ assay._materialized() }} (
     {{ assay._place_tier(request, tier, state ~ ', assay_tier, assay_middle, assay_line') }}
@@ -72,8 +64,39 @@ assay_group_tier_{{ tier }} as {{ assay._materialized() }} (
 
 assay_draw_placed as (
     select assay_whole_row, assay_part
-    from assay_draw_keyed
-    join assay_group_parts on assay_group_parts.assay_number = assay_draw_keyed.assay_number
+    from assay_draw_rows
+    join assay_group_parts on assay_group_parts.assay_number = assay_draw_rows.assay_number
+)
+{%- endmacro %}
+
+
+{# Lays each tier on its line, and ends in assay_group_tier_0 with twice each group's middle and twice
+   the line's length. Groups are sorted by how many more rows of other strata they hold than is usual
+   for their size. Each run of them is shuffled and spread over the line, so every stretch has the same mix. #}
+{% macro _line_steps(request) %}
+{%- set tier = 'partition by ' ~ request.columns | join(', ') ~ ', assay_tier' -%}
+{%- set run = request.labels | length if request.macro == 'folds' else 10 -%}
+assay_group_runs as (
+    select *, {{ assay._whole_division('row_number() over (' ~ tier ~ ' order by assay_purity, assay_hash, assay_number) - 1', run) }} as assay_run
+    from (
+        select *, {{ assay._double('assay_count') }} * {{ assay._double('sum(assay_group_size) over (' ~ tier ~ ')') }}
+            - {{ assay._double('assay_group_size') }} * {{ assay._double('sum(assay_count) over (' ~ tier ~ ')') }} as assay_purity
+        from assay_group_tiers
+    ) as assay_compared
+),
+
+assay_group_spread as (
+    select *, {{ assay._whole_division('(row_number() over (' ~ tier ~ ', assay_run order by assay_hash % 65536, assay_number) - 1) * 4294967296 + assay_hash',
+        'count(*) over (' ~ tier ~ ', assay_run)') }} as assay_place
+    from assay_group_runs
+),
+
+assay_group_tier_0 as (
+    select *,
+        {{ assay._bigint('2 * sum(assay_group_size) over (' ~ tier ~ ' order by assay_place, assay_number rows unbounded preceding)') }}
+            - assay_group_size as assay_middle,
+        {{ assay._bigint('2 * sum(assay_group_size) over (' ~ tier ~ ')') }} as assay_line
+    from assay_group_spread
 )
 {%- endmacro %}
 

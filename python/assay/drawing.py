@@ -113,4 +113,6 @@ def _listed(session: Session, request: dict[str, Any], cuts: str) -> tuple[str, 
             f"assay_hash < {min(hashes)} or (assay_hash <= {max(hashes)} and {within})"
         )
     place = f"case when {' or '.join(near)} then list_position({strata}::ubigint[], {stratum}) end"
-    return f"(select *, {place} as assay_place from assay_draw_rows)", conditions
+    # DuckDB would copy the hash into each term of a sample's filter, so a cheap one goes first.
+    likely = f"assay_hash <= {max(hashes)}" if request["macro"] == "sample" else "true"
+    return f"(select *, {place} as assay_place from assay_draw_rows where {likely})", conditions

@@ -3,9 +3,9 @@
 import duckdb
 import pyarrow.parquet as pq
 import pytest
+from tests.sampling.tables import EIGHTY, counts, parts, strata
 
 import assay
-from tests.sampling.tables import EIGHTY, counts, parts, strata
 
 TABLE = strata(a=30, b=9, c=1)
 SPLIT = ["split", "t.parquet", "--share", "train=0.8", "--share", "test=0.2", "--key", "id"]

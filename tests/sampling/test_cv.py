@@ -8,9 +8,9 @@ import pytest
 import sklearn
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_score
+from tests.sampling.tables import column
 
 import assay
-from tests.sampling.tables import column
 
 RANDOM = np.random.default_rng(0)
 FRAME = pd.DataFrame({"id": RANDOM.permutation(90), "x": RANDOM.normal(size=90)})

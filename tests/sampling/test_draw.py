@@ -1,4 +1,4 @@
-"""The draw equals its definition, whatever the keys, the row order and the route through the code."""
+"""The draw equals its definition, whatever the keys, the row order and the interface."""
 
 import datetime
 import random
@@ -10,11 +10,11 @@ import pyarrow.parquet as pq
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tests.sampling import reference
+from tests.sampling.tables import EIGHTY, HALVES, column, counts, parts, strata
 
 import assay
 from assay.macros import render
-from tests.sampling import reference
-from tests.sampling.tables import EIGHTY, HALVES, column, counts, parts, strata
 
 quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 2**63 - 1)

@@ -3,10 +3,10 @@
 import duckdb
 import pyarrow as pa
 import pytest
+from tests.sampling.tables import EIGHTY, strata
 
 import assay
 from assay.macros import render
-from tests.sampling.tables import EIGHTY, strata
 
 
 def faults(macro, table, *arguments, other=None):

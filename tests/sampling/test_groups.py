@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedGroupKFold
+from tests.sampling.tables import EIGHTY, column, counts, parts
 
 import assay
-from tests.sampling.tables import EIGHTY, column, counts, parts
 
 
 def groups(sizes, labels=None):

@@ -4,9 +4,9 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tests.sampling.tables import EIGHTY, counts, parts, strata
 
 import assay
-from tests.sampling.tables import EIGHTY, counts, parts, strata
 
 
 def test_old_rows_stay_and_new_rows_keep_the_shares():

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from scipy.optimize import brentq
+from tests.sampling.tables import HALVES, column, counts, strata
 
 import assay
-from tests.sampling.tables import HALVES, column, counts, strata
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import math
 import duckdb
 import pyarrow as pa
 import pytest
+from tests.sampling.tables import HALVES, strata
 
 import assay
 from assay.macros import render
-from tests.sampling.tables import HALVES, strata
 
 TABLE = strata(a=6, b=3, c=1)
 

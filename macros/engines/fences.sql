@@ -1,0 +1,18 @@
+{# Ends a select whose columns a later step uses many times. PostgreSQL would compute them anew at
+   each use; the other engines see that they are repeated. #}
+{% macro _computed_once() %}
+    {% do return(adapter.dispatch('_computed_once', 'assay')()) %}
+{% endmacro %}
+
+{% macro default___computed_once() %}{% do return('') %}{% endmacro %}
+{% macro postgres___computed_once() %}{% do return(' offset 0') %}{% endmacro %}
+
+
+{# A filter that a join after it would apply anyway. Knowing nothing of a CTE's values, PostgreSQL may
+   sort every row for that join; this leaves it the few that can match. #}
+{% macro _before_join(value, matches) %}
+    {% do return(adapter.dispatch('_before_join', 'assay')(value, matches)) %}
+{% endmacro %}
+
+{% macro default___before_join(value, matches) %}{% do return('') %}{% endmacro %}
+{% macro postgres___before_join(value, matches) %}{% do return(' where (' ~ value ~ ' in (' ~ matches ~ ')) is true') %}{% endmacro %}
