@@ -67,24 +67,29 @@
 
 {# Whether a value that is not missing is one of `values`, which are all of one sort. #}
 {% macro _is_among(sql, values) %}
-    {% set literals = [] %}
-    {% for value in values | unique(case_sensitive=true) %}
-        {% do literals.append(assay._value_for(sql, value)) %}
-    {% endfor %}
-    {% do return(adapter.dispatch('_is_among_literals', 'assay')(sql, literals)) %}
+    {% do return(adapter.dispatch('_is_among', 'assay')(sql, values)) %}
 {% endmacro %}
 
-{% macro default___is_among_literals(sql, literals) %}({{ sql }} in ({{ literals | join(', ') }})){% endmacro %}
+{% macro default___is_among(sql, values) %}
+    {% set literals = [] %}
+    {% for value in values %}
+        {% do literals.append(assay._value_for(sql, value)) %}
+    {% endfor %}
+    {% do return('(' ~ sql ~ ' in (' ~ literals | join(', ') ~ '))') %}
+{% endmacro %}
 
-{# DuckDB casts to an enum once per dictionary entry, but runs `in` on every row. An enum takes
-   only plain quoted text. #}
-{% macro duckdb___is_among_literals(sql, literals) %}
-    {% set plain = assay.default___is_among_literals(sql, literals) %}
-    {% if literals | map('first') | reject('eq', "'") | list %}
+{# DuckDB runs regexp_extract once per dictionary entry, but `in` on every row, and as a join. #}
+{% macro duckdb___is_among(sql, values) %}
+    {% set plain = assay.default___is_among(sql, values) %}
+    {% if values[0] is not string or '' in values or values | join | length > 2000 %}
         {% do return(plain) %}
     {% endif %}
-    {% do return('case when typeof(' ~ sql ~ ") = 'VARCHAR' then try_cast(" ~ sql ~ '::text as enum(' ~ literals | join(', ')
-        ~ ')) is not null else ' ~ plain ~ ' end') %}
+    {% set escaped = [] %}
+    {% for value in values %}
+        {% do escaped.append(modules.re.escape(value)) %}
+    {% endfor %}
+    {% do return('case when typeof(' ~ sql ~ ") = 'VARCHAR' then regexp_extract(" ~ sql ~ '::text, '
+        ~ assay._literal('^(?:' ~ escaped | join('|') ~ ')$') ~ ") <> '' else " ~ plain ~ ' end') %}
 {% endmacro %}
 
 

@@ -56,6 +56,7 @@ def marks(source, check, **options):
         ),
         (["O'Brien", "a\\b", "${x}", "ab"], {"in_set": ["O'Brien", "a\\b", "${x}"]}, "...X"),
         (["a", "A", "", None], {"not_in_set": ["a", "", "a"]}, "X.XX"),
+        (["a", "a.", "ab", "a\n", "\t|"], {"in_set": ["a", "a.", "\t|"]}, "..XX."),
         (["ab12", "12", "ab"], {"regex": r"\d+"}, "..X"),
         (["ab12", "12", "ab"], {"regex": r"\d+", "full": True}, "X.X"),
         (["a", "ab", "b\n"], {"regex": "a|b", "full": True}, ".XX"),
