@@ -21,3 +21,24 @@
     select *{% for name, sql in values.items() %}, {{ sql }} over (partition by {{ keys | join(', ') }}) as {{ name }}{% endfor %}
     from {{ source }}
 {%- endmacro %}
+
+
+{# The rows of the CTE `source`, with `name` holding `sql`, which is costly and depends on the column `key` alone. #}
+{% macro _with_memoised(source, key, name, sql) %}
+    {% do return(adapter.dispatch('_with_memoised', 'assay')(source, key, name, sql)) %}
+{% endmacro %}
+
+{% macro default___with_memoised(source, key, name, sql) -%}
+    with assay_memo as {{ assay._materialized() }} (
+        select {{ key }}, {{ sql }} as {{ name }}
+        from (select distinct {{ key }} from {{ source }}) as assay_distinct
+    )
+    select {{ source }}.*, {{ name }}
+    from {{ source }}
+    left join assay_memo on assay_memo.{{ key }} = {{ source }}.{{ key }}
+{%- endmacro %}
+
+{% macro spark___with_memoised(source, key, name, sql) -%}
+    select *, max(case when assay_copy = 1 then {{ sql }} end) over (partition by {{ key }}) as {{ name }}
+    from (select *, row_number() over (partition by {{ key }} order by {{ key }}) as assay_copy from {{ source }}) as assay_copies
+{%- endmacro %}

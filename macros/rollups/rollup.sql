@@ -46,7 +46,7 @@ assay_estimates as (
         case when assay_units > 1 and not assay_is_rate then sqrt(greatest(assay_squares, 0) / assay_units / (assay_units - 1)) end as standard_error,
         case when assay_units > 2 and assay_squares > 0 then assay_cubes / assay_squares * sqrt(assay_units / assay_squares)
             when assay_units > 1 and not assay_is_rate then 0 end as skewness,
-        assay_units - 1 as assay_df,
+        case when not assay_is_rate then assay_units - 1 end as assay_df,
         {%- else %}
         {{ assay._double('null') }} as standard_error, {{ assay._double('null') }} as skewness,
         {%- endif %}

@@ -57,3 +57,10 @@
 {% macro _normal_df() %}
     {% do return('1e18') %}
 {% endmacro %}
+
+
+{# The rows of the CTE `source`, with assay_t: the quantile for an interval at `confidence`, on the degrees
+   of freedom in its column assay_df. Many cells have few distinct sizes, so each size is solved once. #}
+{% macro _with_critical_t(source, confidence) %}
+    {% do return(assay._with_memoised(source, 'assay_df', 'assay_t', assay._t_quantile(assay._literal(1 - confidence), 'assay_df'))) %}
+{% endmacro %}

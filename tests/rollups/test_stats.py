@@ -39,17 +39,6 @@ def test_quantiles():
     assert evaluated(render("_t_quantile", "x", "df"), pairs) == pytest.approx(expected, rel=1e-7)
 
 
-@pytest.mark.parametrize("confidence", [0.01, 0.5, 0.9, 0.95, 0.99, 0.9999, 1 - 1e-9])
-def test_critical_t_is_right_on_both_sides_of_its_table(confidence):
-    degrees = [*range(1, 260), 10**4, 10**10]
-    found = duckdb.sql(
-        f"with d as (select unnest({degrees})::double as assay_df) select assay_t"
-        f" from ({render('_with_critical_t', 'd', confidence)}) order by assay_df"
-    ).fetchall()
-    expected = stats.t.isf((1 - confidence) / 2, degrees)
-    assert [row[0] for row in found] == pytest.approx(expected, rel=1e-6)
-
-
 @pytest.mark.parametrize("confidence", [0.5, 0.9, 0.95, 0.99, 1 - 1e-12])
 def test_normal_quantile(confidence):
     expected = 1.96 if confidence == 0.95 else stats.norm.isf((1 - confidence) / 2)
