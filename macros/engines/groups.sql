@@ -1,11 +1,12 @@
 {# The rows of the CTE `source`, each with `values`, a mapping from a name to an aggregate over the rows
    that share its `keys`. The aggregates must ignore the rows that fail `condition`, which only saves work.
-   A join is several times faster than a window, except on Spark, which would compute the CTE twice. #}
+   On DuckDB a join is several times faster than a window. Spark would compute the CTE twice for it,
+   and PostgreSQL, which cannot estimate the cells, would choose a nested loop. #}
 {% macro _with_group_values(source, keys, values, condition='true') %}
     {% do return(adapter.dispatch('_with_group_values', 'assay')(source, keys, values, condition)) %}
 {% endmacro %}
 
-{% macro default___with_group_values(source, keys, values, condition) -%}
+{% macro duckdb___with_group_values(source, keys, values, condition) -%}
     select {{ source }}.*, {{ values | join(', ') }}
     from {{ source }}
     left join (
@@ -17,7 +18,7 @@
         {%- for key in keys %} {{ 'and ' if not loop.first }}{{ assay._equal_or_null(source ~ '.' ~ key, 'assay_groups.' ~ key) }}{% endfor %}
 {%- endmacro %}
 
-{% macro spark___with_group_values(source, keys, values, condition) -%}
+{% macro default___with_group_values(source, keys, values, condition) -%}
     select *{% for name, sql in values.items() %}, {{ sql }} over (partition by {{ keys | join(', ') }}) as {{ name }}{% endfor %}
     from {{ source }}
 {%- endmacro %}
@@ -28,7 +29,7 @@
     {% do return(adapter.dispatch('_with_memoised', 'assay')(source, key, name, sql)) %}
 {% endmacro %}
 
-{% macro default___with_memoised(source, key, name, sql) -%}
+{% macro duckdb___with_memoised(source, key, name, sql) -%}
     with assay_memo as {{ assay._materialized() }} (
         select {{ key }}, {{ sql }} as {{ name }}
         from (select distinct {{ key }} from {{ source }}) as assay_distinct
@@ -38,7 +39,16 @@
     left join assay_memo on assay_memo.{{ key }} = {{ source }}.{{ key }}
 {%- endmacro %}
 
-{% macro spark___with_memoised(source, key, name, sql) -%}
+{% macro default___with_memoised(source, key, name, sql) -%}
     select *, max(case when assay_copy = 1 then {{ sql }} end) over (partition by {{ key }}) as {{ name }}
     from (select *, row_number() over (partition by {{ key }} order by {{ key }}) as assay_copy from {{ source }}) as assay_copies
 {%- endmacro %}
+
+
+{# Written after a join to the CTE `small`, which is usually empty. PostgreSQL would sort the other side first. #}
+{% macro _unless_empty(small) %}
+    {% do return(adapter.dispatch('_unless_empty', 'assay')(small)) %}
+{% endmacro %}
+
+{% macro default___unless_empty(small) %}{% do return('') %}{% endmacro %}
+{% macro postgres___unless_empty(small) %}{% do return(' where exists (select 1 from ' ~ small ~ ')') %}{% endmacro %}

@@ -84,6 +84,7 @@ assay_centred as (
     from assay_measured as assay_row
     join assay_unsteady on true
         {%- for column in cell %} and {{ assay._equal_or_null('assay_row.' ~ column, 'assay_unsteady.' ~ column) }}{% endfor %}
+    {{- assay._unless_empty('assay_unsteady') }}
 ),
 
 assay_sums as (

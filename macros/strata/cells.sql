@@ -132,7 +132,7 @@ assay_grouping_sets as (
     group by grouping sets ({% for members in sets %}({{ (within + parts + members) | join(', ') }}){{ ', ' if not loop.last }}{% endfor %})
     {%- endif %}
     {%- for key in grouped if key not in closed and not within %}
-    {{ 'having' if loop.first else 'and' }} grouping({{ key }}) = case when {{ key }} is null then 1 else 0 end
+    {{ 'having' if loop.first else 'and' }} (grouping({{ key }}) = 1 or {{ key }} is not null)
     {%- endfor %}
 ),
 
