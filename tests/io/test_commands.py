@@ -83,10 +83,11 @@ def test_an_earlier_output_is_read_without_the_inputs_options(cli, saved):
         assert again.stdout == Path("first.csv").read_text(encoding="utf-8")
 
 
-def test_printed_sql_runs_on_a_table_named_after_the_file(cli):
-    sql = cli("sample", "my orders.csv.gz", "--n", 2, "--key", "id", "--sql").stdout
+@pytest.mark.parametrize("name", ["orders", "my orders", "order"])
+def test_printed_sql_runs_on_a_table_named_after_the_file(cli, name):
+    sql = cli("sample", f"{name}.csv.gz", "--n", 2, "--key", "id", "--sql").stdout
     con = duckdb.connect()
-    con.execute('create table "my orders" as select range as id from range(5)')
+    con.execute(f'create table "{name}" as select range as id from range(5)')
     assert len(con.sql(sql).fetchall()) == 2
 
 
@@ -98,6 +99,7 @@ def test_printed_sql_runs_on_a_table_named_after_the_file(cli):
         (["--dialect", "spark"], "Add --sql"),
         (["--memory-limit", "lots"], "such as 500MB"),
         (["--table", "t"], "--table is for a DuckDB file"),
+        (["--text", "ids"], "Did you mean 'id'"),
         (["--date-format", "%q"], "%q"),
         (["--by", "\x1b[2J"], r"\x1b[2J"),
     ],
@@ -133,6 +135,13 @@ def test_a_table_is_aligned_and_harmless(capsys):
         "東京           1235",
         "\\x1b[2J\\u202e     -",
     ]
+
+
+def test_a_wide_table_continues_below_with_its_labels(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "10")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    print_rows([{"k": "a", "left": 1, "right": 2}])
+    assert capsys.readouterr().out == "k  left\n-  ----\na     1\n\nk  right\n-  -----\na      2\n"
 
 
 def test_numbers_for_people_and_for_programs():

@@ -30,7 +30,7 @@ def say_lines(text: str, *, err: bool = False) -> None:
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], title: str | None = None) -> None:
-    """Print rows as a table. Columns that do not fit a terminal continue below."""
+    """Print rows as a table. What does not fit a terminal continues below, with the first column."""
     if title:
         say(title)
     if not rows:
@@ -41,9 +41,10 @@ def print_rows(rows: Sequence[Mapping[str, object]], title: str | None = None) -
     used = 0
     for name in rows[0]:
         column = _column(name, [row[name] for row in rows])
-        if blocks[-1] and used + len(column[1]) > room:
-            blocks.append([])
-            used = 0
+        if blocks[-1][1:] and used + len(column[1]) > room:
+            labels = blocks[0][0]
+            blocks.append([labels])
+            used = len(labels[1]) + 2
         blocks[-1].append(column)
         used += len(column[1]) + 2
     lines = ("\n".join("  ".join(x).rstrip() for x in zip(*b, strict=True)) for b in blocks)

@@ -41,15 +41,17 @@ def open_delimited(session: Session, files: Files, options: Csv) -> Table:
     except AssayError as error:
         # Only the engine's own message tells which file and line are at fault.
         original = str(error.__context__)
-        path = next((p for p in headers if f"= {readable[p].absolute()}\n" in original), None)
-        reason = path and _explain(original, path, headers[path], options)
+        faulty = next((p for p in headers if f"= {readable[p].absolute()}\n" in original), None)
+        reason = faulty and _explain(original, faulty, headers[faulty], options)
         raise AssayError(reason or f"cannot read {files.name}: {error}") from None
     text = Table(session, stored, session.columns(f"from {stored}"), files=files.paths)
     text = _without_padding(text, first, options)
     options = replace(options, delimiter=first.delimiter[0])
     candidates = dict.fromkeys(text.columns, csv_kinds(options))
-    candidates |= {name: csv_kinds(options, codes=True) for name in text.among(options.number)}
-    candidates |= {name: [] for name in text.among(options.text)}
+    candidates |= {
+        name: csv_kinds(options, codes=True) for name in map(text.column, options.number)
+    }
+    candidates |= {name: [] for name in map(text.column, options.text)}
     return typed(text, candidates, options)
 
 

@@ -1,4 +1,4 @@
-"""Opens data in memory by way of Arrow. Neither pandas nor Polars is imported."""
+"""Opens data in memory by way of Arrow. Neither pandas nor Polars is needed."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -44,10 +44,14 @@ def _convert(frame: Any) -> "pa.Table":
 
     kinds = {(kind.__module__.split(".")[0], kind.__name__) for kind in type(frame).__mro__}
     if ("pandas", "DataFrame") in kinds:
-        # An index with a name is data. One without is what filtering or shuffling left behind.
-        return pa.Table.from_pandas(frame, preserve_index=any(frame.index.names))
+        return _from_pandas(frame)
     if ("polars", "LazyFrame") in kinds:
-        return pa.table(frame.collect())
+        from polars.exceptions import PolarsError
+
+        try:
+            return pa.table(frame.collect())
+        except PolarsError as error:
+            raise AssayError(f"the LazyFrame failed: {str(error).splitlines()[0]}") from None
     if ("pyarrow", "Dataset") in kinds:
         return frame.to_table()
     if isinstance(frame, list) and frame and all(isinstance(row, dict) for row in frame):
@@ -58,3 +62,20 @@ def _convert(frame: Any) -> "pa.Table":
         "data must be a path, an Arrow table, a pandas or Polars frame, a DuckDB relation or a"
         f" table's name with con=, not {type(frame).__name__}."
     )
+
+
+def _from_pandas(frame: Any) -> "pa.Table":
+    import pyarrow as pa
+
+    # An index with a name is data. One without is what filtering or shuffling left behind.
+    rows = pa.Table.from_pandas(frame, preserve_index=any(frame.index.names))
+    for index, field in enumerate(rows.schema):
+        kind = getattr(field.type, "value_type", field.type)
+        # What pd.cut and to_period make would be pairs of bounds, and counts from 1970.
+        if getattr(kind, "extension_name", None) in ("pandas.interval", "pandas.period"):
+            column = (
+                frame.iloc[:, index] if index < frame.shape[1] else frame.reset_index()[field.name]
+            )
+            labels = column.astype("category").cat.rename_categories(str)
+            rows = rows.set_column(index, field.name, pa.array(labels))
+    return rows

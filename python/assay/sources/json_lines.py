@@ -15,7 +15,7 @@ from assay.sources.inference import typed
 from assay.sources.kinds import BOOLEAN, NOTHING, Kind, Sql, date_kinds, number_kinds
 from assay.sources.options import Csv
 from assay.sources.paths import Files, file_list
-from assay.sources.table import Table
+from assay.sources.table import MAX_COLUMNS, Table
 
 
 def open_json(session: Session, files: Files, options: Csv) -> Table:
@@ -27,14 +27,15 @@ def open_json(session: Session, files: Files, options: Csv) -> Table:
     except AssayError as error:
         if "records" in str(error):
             raise AssayError(
-                f"{files.name} must hold records: a JSON object on each line, or a list of objects."
+                f"{files.name} must hold records: a JSON object on each line, or a list of objects,"
+                f" with at most {MAX_COLUMNS:,} keys among them."
             ) from None
         raise AssayError(f"cannot read {files.name}: {error}") from None
     plain = _any("VARCHAR", _unquoted)
     kinds = [NOTHING, BOOLEAN, *number_kinds("."), *map(_quoted, date_kinds(options)), plain]
     candidates = dict.fromkeys(text.columns, kinds)
     candidates |= {name: [_any(kind, partial(_parsed, kind))] for name, kind in nested.items()}
-    candidates |= {name: [plain] for name in text.among(options.text)}
+    candidates |= {name: [plain] for name in map(text.column, options.text)}
     # What a partition's folder gives is bare text, and no JSON.
     for name, kind in session.columns(f"from {stored}").items():
         if kind != "JSON":
@@ -43,11 +44,12 @@ def open_json(session: Session, files: Files, options: Csv) -> Table:
 
 
 def _store(session: Session, files: Files) -> str:
+    flat = f"maximum_depth = 1, map_inference_threshold = {MAX_COLUMNS + 1}"
     # In one file, a key that the sample lacked is an error. Among several it would be dropped.
     if len(files.paths) == 1:
         with suppress(AssayError):
-            return session.store(_reader(files, "maximum_depth = 1"))
-    return session.store(_reader(files, "maximum_depth = 1, sample_size = -1"))
+            return session.store(_reader(files, flat))
+    return session.store(_reader(files, f"{flat}, sample_size = -1"))
 
 
 def _reader(files: Files, options: str) -> str:
@@ -68,7 +70,9 @@ def _nested_types(text: Table, files: Files) -> dict[str, str]:
         return {}
     # Left to itself, DuckDB would guess whether 01-02-2024 is day or month first.
     exact = "sample_size = -1, dateformat = '%Y-%m-%d', timestampformat = '%Y-%m-%d'"
-    types = text.session.columns(_reader(files, exact))
+    # An object with more keys than this is a map, which the record itself must not become.
+    keys = max(200, len(text.columns) + 1)
+    types = text.session.columns(_reader(files, f"{exact}, map_inference_threshold = {keys}"))
     return {name: kind for name, kind in types.items() if nested.get(name) and kind != "JSON"}
 
 

@@ -50,8 +50,11 @@ class Table:
     @classmethod
     def unread(cls, session: Session, name: str, dialect: str) -> Self:
         """A table of which only the name is known, for printing SQL."""
+        keywords = {row["keyword_name"] for row in session.rows("from duckdb_keywords()")}
         parts = (
-            part if part.isidentifier() else render("_identifier", part, dialect=dialect)
+            part
+            if part.isascii() and part.isidentifier() and part.lower() not in keywords
+            else render("_identifier", part, dialect=dialect)
             for part in name.split(".")
         )
         return cls(session, ".".join(parts), {}, dialect=dialect)
@@ -82,7 +85,7 @@ class Table:
         raise AssayError(f"there is no column {name!r}. {choices}")
 
     def among(self, names: Iterable[str]) -> list[str]:
-        """The columns that have one of these names, which may also be meant for another table."""
+        """The columns that have one of these names, in any letter case."""
         folded = set(map(_folded, names))
         return [column for column in self.columns if _folded(column) in folded]
 

@@ -1,0 +1,50 @@
+"""The macros run under plain Jinja, whatever state its cache is in."""
+
+import os
+import sys
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from assay import AssayError
+from assay.macros import call
+
+
+@pytest.mark.parametrize(
+    "names", [("a", "b"), {"a": 1, "b": 2}.keys(), pd.Index(["a", "b"]), pl.Series(["a", "b"])]
+)
+def test_any_collection_serves_as_a_list(names):
+    assert call("_columns", names, "split", "key") == ["a", "b"]
+
+
+def test_an_argument_that_holds_itself_is_refused():
+    endless = []
+    endless.append(endless)
+    with pytest.raises(AssayError, match="an argument is not usable"):
+        call("_columns", endless, "split", "key")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the temporary folder is private there")
+def test_the_cache_is_private_and_never_needed(start, tmp_path):
+    def printed():
+        command = ["sample", "t.csv", "--n", 1, "--key", "id", "--sql"]
+        process = start(*command, env=os.environ | {"TMPDIR": str(tmp_path)})
+        sql, error = process.communicate()
+        assert (process.returncode, error) == (0, "")
+        return sql
+
+    cache = tmp_path / f"_jinja2-cache-{os.getuid()}"
+    expected = printed()
+    assert cache.stat().st_mode & 0o777 == 0o700
+
+    for path in cache.iterdir():
+        path.write_bytes(path.read_bytes()[:30])
+    assert printed() == expected
+
+    planted = cache.rename(tmp_path / "planted")
+    for path in planted.iterdir():
+        path.unlink()
+    cache.symlink_to(planted)
+    assert printed() == expected
+    assert list(planted.iterdir()) == []
