@@ -16,3 +16,16 @@
 
 {% macro default___before_join(value, matches) %}{% do return('') %}{% endmacro %}
 {% macro postgres___before_join(value, matches) %}{% do return(' where (' ~ value ~ ' in (' ~ matches ~ ')) is true') %}{% endmacro %}
+
+
+{# A select that is one step of a long chain. Spark gives up after 100 passes of resolving names, and
+   spends several on each nested select; a lateral subquery has passes of its own. #}
+{% macro _resolved_apart(select) %}
+    {% do return(adapter.dispatch('_resolved_apart', 'assay')(select)) %}
+{% endmacro %}
+
+{% macro default___resolved_apart(select) %}{% do return(select) %}{% endmacro %}
+
+{% macro spark___resolved_apart(select) -%}
+    select assay_step.* from (select 1) as assay_once, lateral ({{ select }}) as assay_step
+{%- endmacro %}

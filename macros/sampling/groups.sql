@@ -57,7 +57,7 @@ assay_group_tiers as (
 {{ assay._line_steps(request) }},
 {% for tier in range(1, tiers | length + 2) %}
 assay_group_tier_{{ tier }} as {{ assay._materialized() }} (
-    {{ assay._place_tier(request, tier, state ~ ', assay_tier, assay_middle, assay_line') }}
+    {{ assay._resolved_apart(assay._place_tier(request, tier, state ~ ', assay_tier, assay_middle, assay_line')) }}
 ),
 {% endfor %}
 {{ assay._group_repair_steps(request, 'assay_group_tier_' ~ (tiers | length + 1)) }},
@@ -105,10 +105,7 @@ assay_group_tier_0 as (
 {% macro _place_tier(request, tier, state) %}
 {%- set parts = request.labels | length -%}
 {%- set needed = 'greatest(' ~ assay._each_part(parts, 'assay_need_#', ' + ') ~ ', 1)' -%}
-select {{ state }}, coalesce(assay_part, max(case when assay_tier = {{ tier }} then case
-        {%- for part in range(1, parts) %}
-        when assay_point < {{ assay._each_part(part, 'assay_need_#', ' + ') }} then {{ part }}
-        {%- endfor %} else {{ parts }} end end) over (partition by assay_number)) as assay_part
+select {{ state }}, coalesce(assay_part, max(case when assay_tier = {{ tier }} then {{ assay._part_at_point(parts) }} end) over (partition by assay_number)) as assay_part
     from (
         select *, ({{ assay._each_part(parts - 1, 'case when assay_first_part > # then assay_need_# else 0 end', ' + ') }}
             + {{ assay._scaled('assay_middle', needed, 'assay_line') }}) % {{ needed }} as assay_point
@@ -119,4 +116,12 @@ select {{ state }}, coalesce(assay_part, max(case when assay_tier = {{ tier }} t
             from assay_group_tier_{{ tier - 1 }}
         ) as assay_needs
     ) as assay_points
+{%- endmacro %}
+
+
+{# The part in whose stretch of a line assay_point lies, where each part has the length assay_need_1... #}
+{% macro _part_at_point(parts) -%}
+    case {%- for part in range(1, parts) %}
+        when assay_point < {{ assay._each_part(part, 'assay_need_#', ' + ') }} then {{ part }}
+    {%- endfor %} else {{ parts }} end
 {%- endmacro %}

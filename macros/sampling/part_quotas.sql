@@ -49,7 +49,8 @@ assay_free_{{ part }} as (
 assay_filled_{{ part }} as (
     select {{ kept }}, assay_quota as assay_quota_{{ part }}, assay_size - assay_quota as assay_free
     from (
-        {{ assay._largest_remainder('assay_free_' ~ part, [], assay._salt('split ties ' ~ part, request.seed)) | indent(8) }}
+        {%- set shared = assay._largest_remainder('assay_free_' ~ part, [], assay._salt('split ties ' ~ part, request.seed)) %}
+        {{ (shared if part == 1 else assay._resolved_apart(shared)) | indent(8) }}
     ) as assay_shared
 )
 {%- endfor %}

@@ -1,7 +1,6 @@
 """The same seed draws the same rows on every engine."""
 
 import pyarrow as pa
-
 from tests.engines.case import Case, DataTest, Query, Ref
 
 HALVES = {"a": 0.5, "b": 0.5}
