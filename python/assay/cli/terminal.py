@@ -30,7 +30,7 @@ def say_lines(text: str, *, err: bool = False) -> None:
 
 
 def print_rows(rows: Sequence[Mapping[str, object]], title: str | None = None) -> None:
-    """Print rows as a table. What does not fit a terminal continues below, with the first column."""
+    """Print rows as a table. What is too wide continues below, with the first column."""
     if title:
         say(title)
     if not rows:

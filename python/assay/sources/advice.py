@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from assay.formats import format_of
 from assay.macros import literal
 from assay.sources.kinds import ISO_TIMESTAMP, ZONE, number_pattern
 from assay.sources.options import option
@@ -44,9 +45,9 @@ def why_not_dates(table: "Table", column: str) -> str | None:
     if value is None:
         return None
     found = f"it holds {value[:80]!r}."
-    if not table.csv:
+    if not table.csv and not {"json", "jsonl"} & set(map(format_of, table.files)):
         return f"{found} Cast the column to a date or a timestamp first."
-    if not re.search(r"\d", value):
+    if table.csv and not re.search(r"\d", value):
         return f"{found} If that means missing, pass {option('null', value)}."
     return (
         f"{found} Every value must be a real date, written in one way. For another way than"
