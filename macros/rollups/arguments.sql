@@ -19,7 +19,7 @@
 {% macro _rate_value(metric) -%}
     coalesce({{ assay._as_bit(metric.sql) }}, case when not {{ assay._is_missing(metric.sql) }} then {{
         assay._fail(['the rate ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
-            '. A rate takes booleans, or 0 and 1. Other numbers make a mean.']) }} end)
+            '. A rate takes booleans, or 0 and 1. Name it as a mean, or give the rate as a SQL condition.']) }} end)
 {%- endmacro %}
 
 
