@@ -40,7 +40,8 @@ def script_of(blocks):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run_and_print_what_is_shown(page, tmp_path):
     blocks = FENCE.findall(page.read_text())
-    shutil.copytree(ROOT / "examples/flights", tmp_path, dirs_exist_ok=True)
+    hidden = shutil.ignore_patterns(".*")
+    shutil.copytree(ROOT / "examples/flights", tmp_path, ignore=hidden, dirs_exist_ok=True)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     run = subprocess.run(
         [sys.executable, "-c", script_of(blocks)],

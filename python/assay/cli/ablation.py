@@ -1,6 +1,8 @@
 """The commands that run a study file."""
 
+import math
 import textwrap
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from assay.cli.invocation import Invocation, Rows, table_command
-from assay.cli.terminal import number, print_rows, say
+from assay.cli.terminal import print_rows, say
 from assay.errors import AssayError
 from assay.formats import format_of
 from assay.macros import render
@@ -75,10 +77,11 @@ def ablate(
     from assay.ablation.running import run_study
 
     cache = cache or _default_cache(study)
+    began = time.time() - 1
     try:
         result = run_study(layout, workers, pool, cache=cache, reuse=resume)
     except (AssayError, KeyboardInterrupt):
-        if any(cache.glob("*/*/*.parquet")):
+        if any(file.stat().st_mtime >= began for file in cache.glob("*/*/*.parquet")):
             say(f"Finished evaluations are kept in {cache}, for --resume.", err=True)
         raise
     if resume:
@@ -199,8 +202,10 @@ def _show_result(result: "AblationResult") -> None:
     for metric in findings.metrics:
         better = {True: "higher is better", False: "lower is better", None: "no direction given"}
         direction = better[findings.higher_is_better.get(metric)]
+        effects = findings.effects(metric)
+        largest = max((abs(effect["delta"]) for effect in effects), default=0)
         print_rows(
-            [_effect_line(effect) for effect in findings.effects(metric)],
+            [_effect_line(effect, largest) for effect in effects],
             f"{metric} ({direction}), {findings.repeats} repeats",
         )
         say("")
@@ -221,14 +226,21 @@ _FURTHER = {
 }
 
 
-def _effect_line(effect: Mapping[str, Any]) -> dict[str, object]:
+def _effect_line(effect: Mapping[str, Any], largest: float) -> dict[str, object]:
+    """Differences are shown to four digits of the `largest`, so that their points line up."""
+    places = min(max(0, 3 - math.floor(math.log10(largest or 1))), 10)
+
+    def figure(value: float | None, sign: str = "") -> str:
+        return "-" if value is None else f"{value:{sign}z.{places}f}"
+
+    p = effect["p_adjusted"]
     return {
         "variant": effect["variant"],
         "removed": effect["n_removed"],
-        "score": effect["mean"],
-        "vs full": effect["delta_vs_full"],
-        "vs control": effect["delta"],
-        "95% CI": f"{number(effect['low'])} to {number(effect['high'])}",
-        "p (Holm)": effect["p_adjusted"],
+        "score": figure(effect["mean"]),
+        "vs full": figure(effect["delta_vs_full"], "+"),
+        "vs control": figure(effect["delta"], "+"),
+        "95% CI": f"{figure(effect['low'], '+')} to {figure(effect['high'], '+')}",
+        "p (Holm)": None if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
         "verdict": effect["verdict"],
     }
