@@ -112,7 +112,11 @@ def _listed(session: Session, request: dict[str, Any], cuts: str) -> tuple[str, 
         conditions.append(
             f"assay_hash < {min(hashes)} or (assay_hash <= {max(hashes)} and {within})"
         )
-    place = f"case when {' or '.join(near)} then list_position({strata}::ubigint[], {stratum}) end"
+    lost = render(
+        "_fail", ["a row's stratum changed during the draw. Store the `by` columns first."]
+    )
+    found = f"coalesce(list_position({strata}::ubigint[], {stratum}), {lost})"
+    place = f"case when {' or '.join(near)} then {found} end"
     # DuckDB would copy the hash into each term of a sample's filter, so a cheap one goes first.
     likely = f"assay_hash <= {max(hashes)}" if request["macro"] == "sample" else "true"
     return f"(select *, {place} as assay_place from assay_draw_rows where {likely})", conditions

@@ -88,6 +88,14 @@ def test_a_large_draw_equals_the_window_query(stratum):
     assert column(assay.sample(con.table("t").to_arrow_table(), **arguments), "id") == expected
 
 
+def test_text_keys_in_many_strata_keep_their_order():
+    keys, values = [f"k{i}" for i in range(4000)], [str(i % 1500) for i in range(4000)]
+    result = assay.split(arrow(keys, values), EIGHTY, by="s", key="id")
+    assert result.fetchall() == list(
+        zip(keys, values, reference.split(keys, values, EIGHTY, 0), strict=True)
+    )
+
+
 def test_rows_that_share_a_hash_are_cut_by_their_numbers():
     seen, key = {}, 0
     while (hashed := reference.draw_hash(key, "sample", 0)) not in seen:

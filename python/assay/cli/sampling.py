@@ -13,7 +13,7 @@ Command = Callable[..., None]
 
 
 def _pairs(
-    kind: click.ParamType,
+    kind: "click.ParamType[Any]",
 ) -> Callable[[click.Context, click.Parameter, tuple[str, ...]], dict[str, Any] | None]:
     """A callback that reads a repeated NAME=NUMBER option. The name may itself hold `=`."""
 
