@@ -1,5 +1,6 @@
 """One table gives one result by every road."""
 
+import json
 import subprocess
 import sys
 from datetime import date, datetime
@@ -152,6 +153,39 @@ def test_the_last_json_record_has_a_say(saved, tmp_path, files, last, row):
         assert table.session.rows(f"from {table.sql} offset {24_999 + files}") == [row]
 
 
+def test_a_json_record_may_have_many_keys(read, saved):
+    record = {f"k{i}": [i] for i in range(250)}
+    assert read(saved(json.dumps(record), "t.jsonl")) == {k: [v] for k, v in record.items()}
+
+
+def test_pandas_intervals_and_periods_are_their_labels(read):
+    frame = pd.DataFrame(
+        {"bin": pd.cut([1, 9], [0, 2]), "month": pd.PeriodIndex(["2024-01", None], freq="M")}
+    )
+    expected = {"bin": ["(0, 2]", None], "month": ["2024-01", None]}
+    assert read(frame) == read(frame.set_index("month")) == expected
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Paris"])
+def test_the_unit_of_a_timestamp_changes_no_result(zone):
+    def results(unit):
+        times = pd.date_range("2024-01-01", periods=20, freq="h", tz=zone, unit=unit)
+        frame = pd.DataFrame({"t": times, "i": range(20)})
+        drawn = assay.sample(frame, n=5, key="t").select("i")
+        checked = assay.check(frame, [{"column": "t", "ge": times[9].to_pydatetime()}])
+        cells = assay.quotas(frame, n=5, by="t")
+        return [result.fetchall() for result in (drawn, checked.select("is_valid"), cells)]
+
+    assert results("s") == results("ms") == results("us") == results("ns")
+
+
+def test_json_dates_in_another_spelling_need_their_format(read, saved):
+    path = saved('{"day": "16.08.2024"}', "t.jsonl")
+    with opened(path) as table, pytest.raises(AssayError, match="--date-format"):
+        table.require_dates("day")
+    assert read(assay.Csv(path, date_format="%d.%m.%Y")) == {"day": [date(2024, 8, 16)]}
+
+
 def test_a_json_string_stays_text(read, saved):
     path = saved('{"a": "7", "b": "true", "c": "say \\"é\\"\\n"}', "t.jsonl")
     assert read(path) == {"a": ["7"], "b": ["true"], "c": ['say "é"\n']}
@@ -198,9 +232,10 @@ def test_columns_are_found_in_any_letter_case():
         (None, "not NoneType"),
         (pd.DataFrame({"mixed": [1, "x"]}), "column mixed"),
         (pa.table([[1], [2]], names=["a", "A"]), "two columns called 'A'"),
+        (pl.LazyFrame({"a": [1]}).select("z"), "the LazyFrame failed"),
         (pa.table({}), "must have 1 to"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: value[:20] if isinstance(value, str) else type(value).__name__,
 )
 def test_what_cannot_be_read_is_one_message(read, saved, tmp_path, monkeypatch, source, message):
     monkeypatch.chdir(tmp_path)
