@@ -12,6 +12,7 @@
             case when {{ number }} % 1 = 0 and abs({{ number }}) < 9e18 then {{ number }}::bigint::text when not isnan({{ number }}) then {{ sql }}::text end
         when typeof({{ sql }}) like 'DECIMAL%' then regexp_replace(regexp_replace({{ sql }}::text, '^(-?)\.', '\10.'), '(\.\d*[1-9])0+$|\.0+$', '\1')
         when typeof({{ sql }}) = 'TIMESTAMP WITH TIME ZONE' then make_timestamp(epoch_us(try_cast({{ sql }} as timestamptz)))::text
+        when typeof({{ sql }}) = 'TIMESTAMPTZ_NS' then make_timestamp_ns(epoch_ns(try_cast({{ sql }} as timestamptz_ns)))::text
         else {{ sql }}::text end
 {%- endmacro %}
 
