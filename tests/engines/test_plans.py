@@ -57,8 +57,12 @@ def _spark_children(node):
 
 
 def _spark_gathered(node):
-    """How many rows each shuffle to a single partition moved."""
-    if node.nodeName() == "Exchange" and "SinglePartition" in node.outputPartitioning().toString():
+    """How many rows each shuffle to a single partition moved, unless a LIMIT bounds them."""
+    if (
+        node.nodeName() == "Exchange"
+        and "SinglePartition" in node.outputPartitioning().toString()
+        and "LocalLimit" not in node.child().treeString().splitlines()[0]
+    ):
         yield node.metrics().apply("shuffleRecordsWritten").value()
     for child in _spark_children(node):
         yield from _spark_gathered(child)
