@@ -1,7 +1,8 @@
-"""Shows the progress of long work on standard error, where that is a terminal."""
+"""Shows the progress of long work on standard error, in a terminal or a notebook."""
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -22,11 +23,26 @@ def on_terminal() -> bool:
 def counting(total: int, label: str) -> Iterator[Callable[[], None]]:
     """A bar of `total` steps. Call what this yields after each."""
     with _bar("{task.completed:,}/{task.total:,}") as bar:
-        if bar is None:
-            yield lambda: None
-        else:
+        if bar is not None:
             task = bar.add_task(label, total=total)
             yield lambda: bar.advance(task)
+        elif type(sys.stderr).__module__.startswith("ipykernel."):
+            yield _counter(total, label)
+        else:
+            yield lambda: None
+
+
+def _counter(total: int, label: str) -> Callable[[], None]:
+    """A notebook cannot draw a bar without widgets, but it can write a line over again."""
+    began, done = time.monotonic(), 0
+
+    def advance() -> None:
+        nonlocal done
+        done += 1
+        if time.monotonic() - began > _PATIENCE_SECONDS:
+            sys.stderr.write(f"\r{label} {done:,}/{total:,}" + "\n" * (done == total))
+
+    return advance
 
 
 @contextmanager

@@ -185,11 +185,11 @@ def _connect(settings: dict[str, str], progress: bool) -> Connection:
         shutil.rmtree(spill)
         raise AssayError(explain(error, [])) from None
     weakref.finalize(con, shutil.rmtree, spill, ignore_errors=True)
-    # DuckDB's own bar would go to standard output, among the results.
-    con.execute(
-        f"set TimeZone = 'UTC'; set enable_progress_bar = {progress};"
-        " set enable_progress_bar_print = false"
-    )
+    con.execute("set TimeZone = 'UTC'")
+    # DuckDB's own bar would go to standard output, among the results. In a notebook without
+    # ipywidgets it is off already, and DuckDB refuses these settings.
+    with suppress(duckdb.InvalidInputException):
+        con.execute(f"set enable_progress_bar = {progress}; set enable_progress_bar_print = false")
     return con
 
 
