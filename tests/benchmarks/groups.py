@@ -1,0 +1,48 @@
+"""Grouped folds beside scikit-learn's, where a few groups are very large."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedGroupKFold
+from tests.benchmarks import data
+from tests.benchmarks.measuring import against, agree, call
+
+import assay
+
+
+def grouped_folds(scale):
+    rows = int(1e6 * scale)
+    given = partial(pd.read_parquet, data.table(rows, "patient label"))
+
+    def tests_of(splitter, frame):
+        return [test for _, test in splitter.split(frame, frame["label"], frame["patient"])]
+
+    def evenness(tests):
+        """The rows dealt and the groups in them, then the largest errors of mix and of size."""
+        frame = given()
+        folds = [frame.iloc[test] for test in tests]
+        mix = frame["label"].value_counts(normalize=True)
+        return (
+            [sum(map(len, folds)), sum(fold["patient"].nunique() for fold in folds)],
+            max((fold["label"].value_counts(normalize=True) - mix).abs().max() for fold in folds),
+            max(np.abs([len(fold) / rows - 1 / len(folds) for fold in folds])),
+        )
+
+    splitters = {"`assay.cv`": assay.cv(k=5), "`StratifiedGroupKFold`": StratifiedGroupKFold(5)}
+    ours, theirs = (call(partial(tests_of, each), evenness, given) for each in splitters.values())
+    agree(ours.answer[0], theirs.answer[0])
+    ratios = [against(theirs.seconds / ours.seconds, at_least=10), {}]
+    for name, measured, ratio in zip(splitters, (ours, theirs), ratios, strict=True):
+        (_, groups), mix, size = measured.answer
+        yield {
+            "Splitter": f"{name}, {rows:,} rows in {groups:,} groups",
+            "Worst class share": f"{mix:.4%}",
+            "Worst fold size": f"{size:.4%}",
+            "Time": measured.time,
+            **ratio,
+            "Memory": measured.megabytes,
+        }
+
+
+CASES = {"folds": grouped_folds}

@@ -1,0 +1,87 @@
+"""Every operation through every interface, beside plain SQL through the same one."""
+
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import duckdb
+import polars as pl
+from tests.benchmarks import data
+from tests.benchmarks.measuring import ASSAY, Measured, agree, apart, call, command
+from tests.benchmarks.operations import AREAS, OPERATIONS
+from tests.engines.engines import started
+from tests.engines.project import Project
+
+_COPY = "import duckdb, sys; duckdb.connect().execute(sys.argv[1])"
+
+
+def over(path, operation):
+    return f"with t as not materialized (from '{path}') {operation.plain}"
+
+
+def in_python(operation, path, in_memory):
+    def plain(source):
+        con = duckdb.connect()
+        if not in_memory:
+            return con.sql(over(path, operation)).to_arrow_table()
+        return con.register("t", source.to_arrow()).sql(operation.plain).to_arrow_table()
+
+    given = partial(pl.read_parquet if in_memory else Path, path)
+    answer = partial(data.numbers, operation.answer)
+    works = [lambda source: operation.python(source).to_arrow_table(), plain]
+    return [call(work, answer, given, budget=0.25) for work in works]
+
+
+def as_command(operation, path):
+    out = data.FOLDER / "out.parquet"
+    programs = [
+        [ASSAY, *operation.command(path, out)],
+        [sys.executable, "-c", _COPY, f"copy ({over(path, operation)}) to '{out}'"],
+    ]
+    answer = partial(data.numbers, operation.answer, out)
+    return [command(program, answer, budget=0) for program in programs]
+
+
+def under_dbt(paths):
+    """For each operation, the times that dbt reports for building its two models as tables."""
+    with started("duckdb") as engine, tempfile.TemporaryDirectory() as folder:
+        project = Project(Path(folder), engine)
+        for name, path in paths.items():
+            project.write(f"models/{name}.sql", OPERATIONS[name].model(f"read_parquet('{path}')"))
+            project.write(f"models/{name}_plain.sql", over(path, OPERATIONS[name]))
+        project.configure()
+        built = project.dbt("run", "--threads", "1", "--select", "shop")
+        seconds = {result.node.name: result.execution_time for result in built}
+
+        def measured(name, model):
+            rows = engine.con.table(f"{project.schema}.{model}").to_arrow_table()
+            return Measured(seconds[model], answer=data.numbers(OPERATIONS[name].answer, rows))
+
+        return {name: [measured(name, name), measured(name, f"{name}_plain")] for name in paths}
+
+
+def sweep(names, size, scale):
+    rows = max(1000, int(size * scale))
+    paths = {name: OPERATIONS[name].table(rows) for name in names}
+    models = apart(partial(under_dbt, paths))
+    for name, path in paths.items():
+        operation = OPERATIONS[name]
+        pairs = {
+            "dbt": models[name],
+            "Python, file": in_python(operation, path, in_memory=False),
+            "Python, frame": in_python(operation, path, in_memory=True),
+            "Command": as_command(operation, path),
+        }
+        row = {"Operation": name.replace("_", " ")}
+        for interface, (ours, plain) in pairs.items():
+            agree(ours.answer, plain.answer, operation.slack, name)
+            ratio = ours.seconds / plain.seconds
+            row[interface] = f"{ours.time}, " + (
+                f"**{ratio:.1f}x**" if ratio > 2 else f"{ratio:.1f}x"
+            )
+        yield row
+
+
+SMALL = {"all": partial(sweep, OPERATIONS, 1000)}
+LARGE = {area: partial(sweep, names, 10e6) for area, names in AREAS.items()}
