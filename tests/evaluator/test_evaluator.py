@@ -18,7 +18,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from threadpoolctl import threadpool_limits
 
 import assay
-from assay.ablation.identity import identity_of
+from assay.ablation.identity import Identity
 
 
 @pytest.fixture(autouse=True)
@@ -165,7 +165,8 @@ def test_a_column_transformer_gets_the_columns_by_name():
 def test_identity_follows_settings_and_code():
     def identity(alpha=1, scoring="r2", features=None):
         estimator = {"name": "sklearn.linear_model.Ridge", "params": {"alpha": alpha}}
-        return tuple(identity_of(assay.sklearn_evaluator("y", features, estimator, scoring)))
+        hook = assay.sklearn_evaluator("y", features, estimator, scoring)
+        return tuple(Identity(hook, just_imported=False).text)
 
     first = make_scorer(lambda y, predicted: 1)
     second = make_scorer(lambda y, predicted: 2)

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module, invalidate_caches
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 from assay.ablation import frames
 from assay.ablation.frames import Frame
+from assay.ablation.own_code import is_own
 from assay.ablation.scores import Returned, read_returned
 from assay.errors import AssayError, HookError
 from assay.macros import call
@@ -104,10 +106,13 @@ def _imported(evaluate: str, folder: Path) -> Callable[..., Any]:
 
 @contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
-    """Import a folder's modules, and forget them after: two studies may each have a model.py.
+    """Import a folder's modules anew, and forget them after: two studies may each have a model.py.
 
     No bytecode is written, since Python would take it for current after an edit in the same second.
     """
+    here = {module.name for module in iter_modules([str(folder)])} & sys.modules.keys()
+    here = {name for name in here - {"__main__"} if is_own(name)}
+    hidden = {name: sys.modules.pop(name) for name in [*sys.modules] if name.split(".")[0] in here}
     before, wrote_none = set(sys.modules), sys.dont_write_bytecode
     sys.path.insert(0, str(folder))
     sys.dont_write_bytecode = True
@@ -122,3 +127,4 @@ def _importing_from(folder: Path) -> Iterator[None]:
             file = Path(getattr(sys.modules[name], "__file__", None) or "")
             if file.is_relative_to(top) or file == top.with_suffix(".py"):
                 del sys.modules[name]
+        sys.modules.update(hidden)

@@ -1,117 +1,159 @@
 """Tells whether a hook is the one that made a stored result."""
 
 import ast
+import copyreg
+import dis
 import functools
 import hashlib
 import inspect
 import re
+import secrets
 import sys
 import textwrap
 from collections.abc import Iterator, Mapping
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from assay.ablation.own_code import imported_by, is_own, sources_of
+from assay.session import Relation
 
-_CHANGING_METHODS = {"append", "extend", "add", "update", "setdefault", "pop", "clear", "put"}
+# The values that a hook left behind, by digest, and those that it had before it ran.
+_BEFORE_RUNNING: dict[str, str] = {}
 
 
-def identity_of(hook: object) -> list[str]:
-    """Text that changes with the hook, the user's code that it calls, and values it holds."""
-    walk = _Walk()
-    return [*walk.parts(hook), *sources_of(walk.modules, getattr(hook, "__module__", None))]
+class Identity:
+    """Text that changes with a hook, the user's code that it calls, and the values that it uses."""
+
+    def __init__(self, hook: object, just_imported: bool) -> None:
+        """The variables of a module that was `just_imported` are as its file says."""
+        self._hook, self._just_imported = hook, just_imported
+        walk = _Walk(just_imported)
+        values = walk.whole(hook)
+        self._values = _BEFORE_RUNNING.get(values, values)
+        self.text = [self._values, *sources_of(walk.modules, getattr(hook, "__module__", None))]
+
+    def has_run(self) -> None:
+        """What the hook itself changed, such as a log or a model that it fits, is no edit."""
+        _BEFORE_RUNNING[_Walk(self._just_imported).whole(self._hook)] = self._values
 
 
 class _Walk:
     """Visits all that a hook holds, and notes the modules that it comes from."""
 
-    def __init__(self) -> None:
+    def __init__(self, just_imported: bool) -> None:
         self.modules: set[str] = set()
-        self._seen: dict[int, object] = {}
+        self._just_imported = just_imported
+        self._is_own = functools.cache(is_own)
+        self._digests: dict[int, str] = {}
+        self._visited: list[object] = []  # An id is used again once its object is freed.
 
-    def parts(self, value: object) -> Iterator[str]:
-        if value is None or isinstance(value, str | bytes | int | float):
-            yield repr(value)
-        elif isinstance(value, ModuleType):
-            self.modules.add(value.__name__)
-        elif id(value) not in self._seen:
-            self._seen[id(value)] = value
-            yield type(value).__qualname__
-            for item in self._contents(value):
-                yield from self.parts(item)
+    def whole(self, hook: object) -> str:
+        try:
+            return self._digest(hook)
+        except RecursionError:
+            return secrets.token_hex()
+
+    def _digest(self, value: object) -> str:
+        if value is None or isinstance(value, str | int | float):
+            return repr(value)
+        if id(value) not in self._digests:
+            self._visited.append(value)
+            self._digests[id(value)] = "a cycle"
+            if isinstance(value, bytes | bytearray):
+                self._digests[id(value)] = hashlib.sha256(value).hexdigest()
+            else:
+                parts = [type(value).__qualname__, *map(self._digest, self._contents(value))]
+                self._digests[id(value)] = hashlib.sha256(",".join(parts).encode()).hexdigest()
+        return self._digests[id(value)]
 
     def _contents(self, value: Any) -> list[object]:
-        if isinstance(value, Mapping):
+        if type(value) in (list, tuple):
+            return list(value)
+        if type(value) is dict:
             return list(value.items())
-        if isinstance(value, list | tuple):
-            return [len(value), *value]
         if isinstance(value, set | frozenset):
             return sorted(value, key=repr)
+        if isinstance(value, ModuleType):
+            self.modules.add(value.__name__)
+            return [value.__name__]
         if isinstance(value, CodeType):
-            return [value.co_code, value.co_names, value.co_consts]
+            return [value.co_code, value.co_names, value.co_varnames, value.co_consts]
         if isinstance(value, FunctionType):
             return self._function(value)
-        if isinstance(value, functools.partial):
-            return [value.func, value.args, value.keywords]
         if isinstance(value, MethodType):
             return [value.__func__, value.__self__]
         if isinstance(value, type):
             self.modules.add(value.__module__)
-            own = vars(value).items() if is_own(value.__module__) else []
+            own = vars(value).items() if self._is_own(value.__module__) else []
             named = {n: v for n, v in own if not n.startswith("__") or isinstance(v, FunctionType)}
-            return [value.__qualname__, value.__bases__, named]
-        return _state(value)
+            return [value.__module__, value.__qualname__, value.__bases__, named]
+        return [type(value), *_state(value)]
 
     def _function(self, function: FunctionType) -> list[object]:
         """Its code counts beside its file, which may have been edited since it was imported."""
-        self.modules.add(function.__module__)
-        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        code, known = function.__code__, function.__globals__
+        module = known.get("__name__", "")
+        self.modules.add(module)
+        cells = zip(code.co_freevars, function.__closure__ or (), strict=True)
         held = {name: cell.cell_contents for name, cell in cells if cell != CellType()}
-        tree = _syntax(function)
-        if function.__module__ not in sys.modules or function.__module__ == "__main__":
+        fileless = module == "__main__" or module not in sys.modules
+        if fileless or (self._is_own(module) and not self._just_imported):
             # A script or a notebook holds much else, so only the names that are used count.
-            known = function.__globals__
-            held |= {name: known[name] for name in _names(function.__code__) if name in known}
-            self.modules |= imported_by(tree, "")
-        changed = _changed_names(tree)
-        settings = {name: value for name, value in held.items() if name not in changed}
-        return [function.__code__, function.__defaults__, function.__kwdefaults__, settings]
+            held |= {name: known[name] for name in _names(code, "GLOBAL") if name in known}
+            held |= dict(self._attributes(held, _names(code, "ATTR", "METHOD")))
+        if fileless:
+            self.modules |= imported_by(_syntax(function), "")
+        return [code, function.__defaults__, function.__kwdefaults__, held]
+
+    def _attributes(self, held: Mapping[str, object], names: list[str]) -> Iterator[Any]:
+        """What `config.alpha` is now, where `config` is one of the user's modules."""
+        for path, module in held.items():
+            if isinstance(module, ModuleType) and self._is_own(module.__name__):
+                found = {f"{path}.{n}": vars(module)[n] for n in names if n in vars(module)}
+                yield from found.items()
+                yield from self._attributes(found, [n for n in names if n not in path.split(".")])
 
 
 def _state(value: Any) -> list[object]:
+    """What pickle would keep of a value, since its text may show only the first rows or none."""
     if type(value).__module__.startswith("assay.") and hasattr(value, "identity"):
         return [value.identity]
-    if hasattr(type(value), "get_params"):
-        return [type(value), value.get_params()]
-    if "__wrapped__" in getattr(value, "__dict__", ()):
-        return [value.__wrapped__]
-    if is_own(type(value).__module__) and hasattr(value, "__dict__"):
-        changed = _changed_names(_syntax(type(value)))
-        return [type(value), {n: v for n, v in vars(value).items() if n not in changed}]
-    if hasattr(value, "tobytes") and not getattr(getattr(value, "dtype", None), "hasobject", False):
-        return [hashlib.sha256(value.tobytes()).hexdigest()]
-    return [re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))]
-
-
-def _names(code: CodeType) -> list[str]:
-    nested = (_names(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return [*code.co_names, *(name for names in nested for name in names)]
-
-
-def _syntax(code: FunctionType | type) -> ast.AST:
+    if isinstance(value, Relation):
+        return [value.columns, value.aggregate("sum(hash(*columns(*)))").fetchall()]
+    if type(value) is np.ndarray and not value.dtype.hasobject:
+        return [str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, staticmethod | classmethod):
+        return [value.__func__]
     try:
-        return ast.parse(textwrap.dedent(inspect.getsource(code)))
+        if "__wrapped__" in getattr(value, "__dict__", ()):
+            return [value.__wrapped__]
+        reducer = copyreg.dispatch_table.get(type(value))
+        reduced = reducer(value) if reducer else value.__reduce_ex__(4)
+    except Exception:
+        return [re.sub(r" at 0x[0-9a-fA-F]+", "", repr(value))]
+    if isinstance(reduced, str):
+        return [reduced]
+    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
+
+
+def _names(code: CodeType, *kinds: str) -> list[str]:
+    """The names that some kinds of instruction load, and those that pandas reads as `@name`."""
+    loads = {f"LOAD_{kind}" for kind in kinds}
+    names = [step.argval for step in dis.get_instructions(code) if step.opname in loads]
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            names += _names(constant, *kinds)
+        elif isinstance(constant, str):
+            names += re.findall(r"@(\w+)", constant)
+    return names
+
+
+def _syntax(function: FunctionType) -> ast.AST:
+    try:
+        return ast.parse(textwrap.dedent(inspect.getsource(function)))
     except (OSError, TypeError, SyntaxError):
         return ast.parse("")
-
-
-def _changed_names(tree: ast.AST) -> set[str]:
-    """What a hook itself changes, such as a log of its calls, is not among its settings."""
-    targets: list[ast.expr] = []
-    for node in ast.walk(tree):
-        match node:
-            case ast.AugAssign(target=target) | ast.Subscript(value=target, ctx=ast.Store()):
-                targets.append(target)
-            case ast.Attribute(value=target, attr=method) if method in _CHANGING_METHODS:
-                targets.append(target)
-    return {getattr(target, "id", getattr(target, "attr", "")) for target in targets}

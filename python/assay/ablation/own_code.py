@@ -1,20 +1,21 @@
 """Finds the source files that a user wrote, as against installed libraries."""
 
 import ast
-import site
 import sysconfig
 from contextlib import suppress
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
+_ASSAY = Path(__file__).parents[1]
+
 
 def is_own(module: str) -> bool:
     if module == "__main__":
         return True
-    libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    libraries.append(str(Path(__file__).parents[1]))
     place = _place(module.partition(".")[0])
-    return place is not None and not any(map(place.is_relative_to, libraries))
+    if place is None or {"site-packages", "dist-packages"} & set(place.parts):
+        return False
+    return not any(map(place.is_relative_to, [sysconfig.get_path("stdlib"), _ASSAY]))
 
 
 def sources_of(modules: set[str], always: str | None) -> list[str]:

@@ -16,7 +16,7 @@ import pyarrow as pa
 from assay.ablation import frames
 from assay.ablation.cache import Cache
 from assay.ablation.hooks import Hook, loaded, wanted_by
-from assay.ablation.identity import identity_of
+from assay.ablation.identity import Identity
 from assay.ablation.layout import Layout
 from assay.ablation.pools import executing
 from assay.ablation.result import AblationResult
@@ -37,7 +37,7 @@ class Run:
         self.hook = Hook(function, self.tasks.form, layout.key, wanted)
         self.metric: str | None = layout.ablation["metric"] or getattr(function, "metric", None)
         self.reused = 0
-        self._hook_id = identity_of(function)  # Taken now, as a hook may change when it runs.
+        self._identity = Identity(function, just_imported=isinstance(layout.evaluate, str))
         self._cache: Cache | None = None
         self._finished: dict[str, Scores] = {}
 
@@ -52,6 +52,8 @@ class Run:
         except (AssayError, KeyboardInterrupt) as error:
             self._keep(error)
             raise
+        finally:
+            self._identity.has_run()
         return self._long(names)
 
     def repeatability(self) -> list[dict[str, Any]]:
@@ -137,7 +139,7 @@ class Run:
 
     def _open_cache(self, folder: Path) -> Cache:
         settings = [self.layout.ablation["evaluate_version"], self.metric]
-        return Cache(folder, [self.tasks.data_id(), self._hook_id, settings])
+        return Cache(folder, [self.tasks.data_id(), self._identity.text, settings])
 
     def _keep(self, error: BaseException) -> None:
         """Without a cache, finished work goes to a new one, which only this user can read."""
