@@ -9,3 +9,5 @@ test-paths: []
 models:
   assay:
     +materialized: table
+    +pre-hook: "{{ assay._before_building() }}"
+    +post-hook: "{{ assay._after_building(this) }}"

@@ -24,7 +24,7 @@ def test_from_a_wheel_and_from_git(tmp_path):
     run(programs / "pip", "wheel", "--no-deps", repository, cwd=tmp_path)
     [wheel] = tmp_path.glob("*.whl")
 
-    for requirement in f"{wheel}[ml]", f"dbt-assay[ml] @ git+{repository.as_uri()}":
+    for requirement in f"{wheel}[ml]", f"git+{repository.as_uri()}":
         run(programs / "pip", "install", "--no-compile", requirement, cwd=tmp_path)
         assert "dbt-core" not in run(programs / "pip", "list", cwd=tmp_path).replace("_", "-")
         printed = run(programs / "assay", "ablate", "study.yml", cwd=study)

@@ -1,4 +1,4 @@
-{{ config(materialized='incremental') }}
+{{ config(materialized='incremental', full_refresh=false) }}
 
 with drawn as (
     {{ assay.split(ref('customers'), shares={'train': 0.75, 'test': 0.25}, by=['big_spender'], key='id',
