@@ -11,5 +11,5 @@ select
     {{ interval.high }} as high,
     status
 from assay_judged
-order by assay_check_number, assay_grain_number, {{ assay._sorted_text('stratum') }}
+order by assay_check_number, {{ assay._cell_order(strata) }}
 {% endmacro %}

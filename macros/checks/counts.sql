@@ -52,7 +52,8 @@ assay_checks (assay_check_number, check_name, assay_warn, assay_error) as (
 ),
 
 assay_counts as {{ assay._materialized() }} (
-    select assay_checks.*, assay_grain_number, grain, stratum, {{ assay._bigint('coalesce(assay_n, 0)') }} as n
+    select assay_checks.*, {{ (['assay_grain_number'] + assay._numbered('assay_key', strata)) | join(', ') }}, grain, stratum,
+        {{ assay._bigint('coalesce(assay_n, 0)') }} as n
         {%- for name in ['failed', 'missing', 'only_failed'] %},
         {% set count -%}
             coalesce(case assay_check_number {% for check in checks %}when {{ loop.index }} then assay_{{ name }}_{{ loop.index }} {% endfor %}end, 0)

@@ -7,6 +7,18 @@
 {% macro postgres___as_number(sql) %}{% do return(assay._double(sql)) %}{% endmacro %}
 
 
+{# Text as a double, or NULL where it does not spell a number. #}
+{% macro _spelled_number(sql) %}
+    {% do return(adapter.dispatch('_spelled_number', 'assay')(sql)) %}
+{% endmacro %}
+
+{% macro default___spelled_number(sql) %}{% do return(assay._as_number(sql)) %}{% endmacro %}
+
+{% macro postgres___spelled_number(sql) -%}
+    case when {{ sql }} ~ '^[-+]?([0-9]{1,40}([.][0-9]{1,40})?(e[-+]?[0-9]{1,2})?|inf)$' then {{ assay._double(sql) }} end
+{%- endmacro %}
+
+
 {# The integer 1 for true or 1, 0 for false or 0, and NULL for anything else, from a value of any type. #}
 {% macro _as_bit(sql) %}
     {% do return(adapter.dispatch('_as_bit', 'assay')(sql)) %}
@@ -15,7 +27,8 @@
 {% macro default___as_bit(sql) -%}
     {%- set text = assay._text(sql) -%}
     case when {{ text }} in ('true', '1') then 1 when {{ text }} in ('false', '0') then 0
-        else case regexp_replace({{ text }}, '[.]0+$', '') when '1' then 1 when '0' then 0 when '-0' then 0 end end
+        else case regexp_replace(lower({{ text }}), '[.]0+$', '')
+            when '1' then 1 when 'true' then 1 when '0' then 0 when '-0' then 0 when 'false' then 0 end end
 {%- endmacro %}
 
 {% macro duckdb___as_bit(sql) -%}

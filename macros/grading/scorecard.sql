@@ -96,12 +96,13 @@
 {# For each condition, SQL for when it holds, and for when the interval leaves it open. #}
 {% macro _grading_conditions(threshold) %}
     {% set inside = threshold ~ ' between low and high' %}
+    {% set point = assay._snapped('point', threshold) %}
     {% do return({
-        'greater_equal': {'holds': 'point >= ' ~ threshold, 'open': 'false'},
-        'greater_than': {'holds': 'point > ' ~ threshold, 'open': 'false'},
-        'less_equal': {'holds': 'point <= ' ~ threshold, 'open': 'false'},
-        'less_than': {'holds': 'point < ' ~ threshold, 'open': 'false'},
-        'equal_to': {'holds': 'point = ' ~ threshold, 'open': 'false'},
+        'greater_equal': {'holds': point ~ ' >= ' ~ threshold, 'open': 'false'},
+        'greater_than': {'holds': point ~ ' > ' ~ threshold, 'open': 'false'},
+        'less_equal': {'holds': point ~ ' <= ' ~ threshold, 'open': 'false'},
+        'less_than': {'holds': point ~ ' < ' ~ threshold, 'open': 'false'},
+        'equal_to': {'holds': point ~ ' = ' ~ threshold, 'open': 'false'},
         'greater_equal_ci_lower': {'holds': 'low >= ' ~ threshold, 'open': inside},
         'less_equal_ci_upper': {'holds': 'high <= ' ~ threshold, 'open': inside},
         'threshold_crossed_by_interval': {'holds': inside, 'open': 'false'}}) %}

@@ -57,16 +57,18 @@
 {% macro _refuse_output_clash(names, outputs, macro) %}
     {% for name in assay._columns(names, macro, 'the list of keys') if name | lower in outputs or (name | lower).startswith('assay_') %}
         {% do assay._refuse(macro, 'the result has its own use for the name ' ~ assay._shown(name) ~ '. Rename the column, or give '
-            ~ 'by a mapping from another name to it, such as ' ~ assay._shown({'my_' ~ name: assay._identifier(name)}) ~ '.') %}
+            ~ 'by a mapping from another name to it, such as ' ~ assay._shown({'my_' ~ name: assay._identifier(name)})
+            ~ ' (in a command, --by my_' ~ name ~ '=' ~ name ~ ').') %}
     {% endfor %}
 {% endmacro %}
 
 
-{# A column that says which rows belong together, so that a missing value in it stops the query. #}
-{% macro _present(column, argument) -%}
+{# A column that says which rows belong together, so that a missing value in it stops the query.
+   `value` is SQL to give in place of the column's own. #}
+{% macro _present(column, argument, value=none) -%}
     {%- set sql = assay._identifier(column) -%}
     case when case when {{ assay._is_missing(sql) }} then {{ assay._fail(['the ' ~ argument ~ ' ' ~ assay._shown(column)
-        ~ ' is missing in a row. Give every row a value, or leave such rows out.']) }} else 1 end = 1 then {{ sql }} end
+        ~ ' is missing in a row. Give every row a value, or leave such rows out.']) }} else 1 end = 1 then {{ value or sql }} end
 {%- endmacro %}
 
 

@@ -27,11 +27,12 @@
 {%- set deviations = 'greatest(0, assay_m2_1 - ' ~ assay._power('assay_m1_1', 2) ~ ' / nullif(assay_n_1, 0))' -%}
 {%- set bonett_price = assay._bonett_price('assay_total', 'assay_squares', 'n', 'assay_z') -%}
 
+{# Keys are paired as text, so that 7, 7.0 and '7' are one item. -#}
 with assay_runs as (
     {%- for run in runs %}
     select {{ loop.last | lower }} as assay_is_after
         {%- for column in key %},
-        {{ assay._present(column, 'key') }} as {{ ids[loop.index0] }}
+        {{ assay._present(column, 'key', assay._as_text(assay._identifier(column))) }} as {{ ids[loop.index0] }}
         {%- endfor %}
         {%- for stratum in by %},
         {{ assay._as_text(stratum.sql) }} as {{ keys[loop.index0] }}
@@ -46,7 +47,8 @@ with assay_runs as (
     {%- endfor %}
 ),
 
-{# An item's replicates are averaged, and it stays in the cell that it had before, if it had one. -#}
+{# An item's replicates are averaged, and it stays in the cell that it had before, if it had one.
+   The same values in another order can average to another last digit, which is no change. -#}
 assay_items as {{ assay._materialized() }} (
     select
         {%- for stratum in by %}
@@ -56,8 +58,11 @@ assay_items as {{ assay._materialized() }} (
             else coalesce(min{{ before }}, min(case when assay_is_after then {{ keys[loop.index0] }} end)) end as {{ keys[loop.index0] }},
         {%- endfor %}
         {%- for metric in metrics %}
-        avg(case when not assay_is_after then assay_x_{{ loop.index }} end) as assay_before_{{ loop.index }},
-        avg(case when assay_is_after then assay_x_{{ loop.index }} end) as assay_after_{{ loop.index }}{{ ',' if not loop.last }}
+        {%- set x = 'assay_x_' ~ loop.index %}
+        {%- set old, new = 'avg(case when not assay_is_after then ' ~ x ~ ' end)', 'avg(case when assay_is_after then ' ~ x ~ ' end)' %}
+        {{ old }} as assay_before_{{ loop.index }},
+        {{ new if metric.is_rate else 'case when abs(' ~ new ~ ' - ' ~ old ~ ') * 4e15 < count(*) * max(abs(' ~ x ~ ')) then ' ~ old ~ ' else ' ~ new ~ ' end'
+            }} as assay_after_{{ loop.index }}{{ ',' if not loop.last }}
         {%- endfor %}
     from assay_runs
     group by {{ ids | join(', ') }}

@@ -174,7 +174,9 @@ assay_moments as (
         {%- endif %}
         sum({{ n }}) as {{ n }}, {{ 'count(' ~ mean ~ ')' if by_unit else 'sum(' ~ n ~ ')' }} as assay_units_{{ i }},
         {%- if metric.is_rate and by_unit %}
-        sum({{ s1 }}) as assay_k_{{ i }}, avg({{ mean }}) as assay_point_{{ i }}, var_samp({{ mean }}) as assay_variance_{{ i }}
+        sum({{ s1 }}) as assay_k_{{ i }}, var_samp({{ mean }}) as assay_variance_{{ i }},
+        {#- For units of one size this is k / n, which unlike a sum of fractions is exact. #}
+        case when nullif(max({{ n }}), 0) * count({{ mean }}) = sum({{ n }}) then sum({{ s1 }}) / nullif(sum({{ n }}), 0) else avg({{ mean }}) end as assay_point_{{ i }}
         {%- elif metric.is_rate %}
         sum({{ s1 }}) as assay_k_{{ i }}, sum({{ s1 }}) / nullif(sum({{ n }}), 0) as assay_point_{{ i }}
         {%- elif by_unit %}

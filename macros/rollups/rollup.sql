@@ -5,6 +5,9 @@
 {%- set unit = assay._columns(unit, 'rollup', 'unit') -%}
 {%- set within = assay._columns(within, 'rollup', 'within') -%}
 {%- set declared = assay._declared_strata(strata, 'rollup') -%}
+{%- for key in by %}{% for name in declared | list if name | lower == key.name | lower -%}
+    {%- do declared.update({key.name: declared[name]}) -%}
+{%- endfor %}{% endfor -%}
 {%- set grains = assay._grouping_sets(sets, by, 'rollup') -%}
 {%- do assay._number(confidence, 'rollup', 'confidence', above=0, below=1) -%}
 {%- do assay._refuse_output_clash(within + by | map(attribute='name') | list, assay._rollup_columns(), 'rollup') -%}

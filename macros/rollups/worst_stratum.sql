@@ -10,6 +10,7 @@
 {%- set family = assay._quoted_names(within) + ['metric'] -%}
 {%- set columns = family + ['estimator', 'grain', 'stratum'] + assay._quoted_names(keys) + ['n', 'k', 'point'] -%}
 {%- set is_metric = 'true' if metric is none else 'metric = ' ~ assay._literal(metric) -%}
+{%- set is_eligible = 'n >= ' ~ [min_n, 1] | max -%}
 {#- A grain that holds every key and is no longer than their names holds no other, in whatever order. #}
 {%- set is_grain -%}
     {%- for key in assay._quoted_names(keys) %}{{ key }} is not null and {% endfor -%}
@@ -30,7 +31,8 @@ with assay_found as (
 
 assay_candidates as (
     select {{ columns | join(', ') }}, low, high, effective_n, standard_error, skewness, confidence_level,
-        n >= {{ [min_n, 1] | max }} as assay_is_eligible
+        {{ is_eligible }} as assay_is_eligible,
+        {{ 'min' if higher_is_better else 'max' }}(case when {{ is_eligible }} then point end) over (partition by {{ family | join(', ') }}) as assay_extreme
     from {{ rollup }}
     where ({{ is_metric }} and {{ is_grain }}) or (select assay_faults from assay_found) > 0
 ),
@@ -40,7 +42,8 @@ assay_ranked as (
         count(*) over (partition by {{ family | join(', ') }}, stratum) as assay_copies,
         count(case when assay_is_eligible then 1 end) over (partition by {{ family | join(', ') }}) as selected_from,
         row_number() over (partition by {{ family | join(', ') }}
-            order by assay_is_eligible desc, point {{ 'asc' if higher_is_better else 'desc' }} nulls last, {{ assay._sorted_text('stratum') }}) as assay_rank
+            order by assay_is_eligible desc, {{ assay._snapped('point', 'assay_extreme') }} {{ 'asc' if higher_is_better else 'desc' }} nulls last,
+                {{ assay._sorted_text('stratum') }}) as assay_rank
     from assay_candidates
 ),
 

@@ -61,11 +61,11 @@ from assay_rolled_up
 {%- endmacro %}
 
 
-{# What to order cells by: their grain, then their keys, with whole numbers in numerical order. #}
+{# What to order cells by: their grain, then their keys, with numbers first and in numerical order. #}
 {% macro _cell_order(strata) -%}
     assay_grain_number
     {%- for key in assay._numbered('assay_key', strata) -%}
-        , case when {{ key }} between '0' and ':' and {{ key }} not like '%.%' then length({{ key }}) end nulls last, {{ key }}
+        , {{ assay._spelled_number(key) }} nulls last, {{ key }}
     {%- endfor %}
 {%- endmacro %}
 

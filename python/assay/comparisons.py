@@ -90,12 +90,15 @@ def changed_items(
 
 def compare_sql(before: Scores, after: Scores, key: Columns, **given: Any) -> str:
     key = key or max(before.key or [], after.key or [], key=len)
-    arguments, other = (run.with_metrics("compare", key=key, **given) for run in (before, after))
+    arguments = before.with_metrics("compare", key=key, **given)
+    try:
+        other = after.with_metrics("compare", key=key, **given)
+    except AssayError as error:
+        raise AssayError(f"in the second run, {error}") from None
     for kind in ("rates", "means"):
         if arguments[kind] != other[kind]:
-            arguments[kind] = [
-                name for name in arguments[kind] or [] if name in (other[kind] or [])
-            ]
+            shared = before.table.among(other[kind] or [])
+            arguments[kind] = [name for name in arguments[kind] or [] if name in shared]
     return before.table.render("compare", after.table.sql, **arguments)
 
 

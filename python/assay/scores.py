@@ -32,8 +32,11 @@ class Scores:
             for name in ("rates", "means", "by")
         )
         self.table.require_numbers(*_columns(means))
+        self.table.require_rates(*_columns(rates))
         if self.records:
             self.records.require_keys(_columns(by))
+        for name in _columns(by) + call("_columns", given.get("key"), macro, "key"):
+            self.table.column(name)
         if rates or means:
             return given
         if self.records:

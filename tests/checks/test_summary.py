@@ -151,3 +151,8 @@ def test_the_mask_and_the_summary_equal_plain_python(rows, missing):
             for count in ("n", "failed", "missing", "only_failed")
         }
     )
+
+
+def test_strata_come_in_the_order_of_a_rollup():
+    summary = assay.check_summary({"month": [10, 2, 1]}, [{"column": "month", "gt": 0}], "month")
+    assert summary.select("stratum").fetchall()[1:] == [("month=1",), ("month=2",), ("month=10",)]

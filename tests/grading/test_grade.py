@@ -189,3 +189,11 @@ def test_the_command_and_its_gate(cli, tmp_path):
     results.register("results", RESULTS)
     printed = results.sql(cli(*command, "--sql").stdout)
     assert printed.select("verdict").fetchall() == [("graded",), ("indeterminate",)]
+
+
+@pytest.mark.parametrize("values", [[0.1, 0.2, 0.3], [0.3, 0.2, 0.1]])
+def test_a_mean_on_the_threshold_is_on_it_in_any_row_order(values):
+    conditions = ["greater_equal", "less_equal", "equal_to", "greater_than", "less_than"]
+    indicators = [indicator({"name": "x"}, ("A", name, 0.2), id=name) for name in conditions]
+    found = grades(*indicators, source={"x": values})
+    assert [row["level"] for row in found] == ["A", "A", "A", None, None]

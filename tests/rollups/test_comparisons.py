@@ -180,3 +180,27 @@ def test_empty_tables(replicates):
     assert assay.replicate_spread(empty, key="id", by="s").fetchall() == []
     assert assay.changed_items(empty, "id").fetchall() == []
     assert assay.calibration(empty, confidence="x").select("n, ece").fetchall() == [(0, None)] * 11
+
+
+def test_replicates_in_another_order_are_no_change():
+    random = np.random.default_rng(0)
+    run = pa.table({"id": np.arange(900) % 300, "x": random.normal(size=900).round(2)})
+    (row,) = rows(assay.compare(run, run.take(random.permutation(900)), "id", means="x"))
+    assert (row["increased"], row["decreased"], row["delta"], row["p"]) == (0, 0, 0, 1)
+
+
+def test_a_small_change_in_large_values_is_still_one():
+    old, new = ({"id": [1, 1], "x": [1e9, 1e9 + step]} for step in (0, 1e-5))
+    assert assay.compare(old, new, "id", means="x").select("increased").fetchall() == [(1,)]
+
+
+def test_keys_pair_whatever_their_type_and_metrics_whatever_their_case():
+    old = {"id": [1.0, 2.0, 2.0**60], "ok": [True, False, True]}
+    for ids in (["1", "2", "3"], [1, 2, 2**60 + 1]):
+        (row,) = rows(assay.compare(old, {"id": ids, "OK": [True] * 3}, "id"))
+        assert (row["n"], row["increased"], row["only_before"], row["only_after"]) == (2, 1, 1, 1)
+
+
+def test_a_column_that_only_one_run_lacks_is_laid_to_that_run(runs):
+    with pytest.raises(assay.AssayError, match=r"second run, there is no column 's'\. Choose"):
+        assay.compare(runs[0], runs[1].drop_columns("s"), "id", by="s")

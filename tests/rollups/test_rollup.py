@@ -238,3 +238,24 @@ def test_bad_input_is_named(arguments, message):
     columns = {"ok": True, "s": "a", "half": 0.5, "endless": float("inf"), "n": 1, "gap": None}
     with pytest.raises(assay.AssayError, match=message):
         assay.rollup(pa.Table.from_pylist([columns]), **arguments)
+
+
+def test_numbers_come_in_their_order_and_text_in_its_own():
+    for values in (["-10", "-2", "1.5", "2", "10.5"], ["18-29", "30-64", "65+", "<18"]):
+        result = assay.rollup({"s": values[::-1], "ok": [True] * len(values)}, by="s", sets=["s"])
+        assert [row["s"] for row in rows(result)] == values
+
+
+def test_units_of_one_size_give_exactly_k_over_n():
+    table = {"u": [i // 10 for i in range(300)], "ok": [i % 10 < 7 for i in range(300)]}
+    assert assay.rollup(table, unit="u").select("point").fetchall() == [(0.7,)]
+
+
+def test_declared_values_bind_a_key_in_any_letter_case():
+    with pytest.raises(assay.AssayError, match="'b' of 'S' is not declared"):
+        assay.rollup({"s": ["b"], "ok": [True]}, by="S", strata=[{"name": "s", "values": ["a"]}])
+
+
+def test_a_rate_may_be_text_in_any_letter_case():
+    result = assay.rollup({"ok": ["True", "FALSE", "1"]}, "ok")
+    assert result.select("k, n").fetchall() == [(2, 3)]

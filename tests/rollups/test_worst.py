@@ -112,3 +112,11 @@ def test_the_generic_tests_gate_on_the_widened_interval(scored, at_least, thresh
     table = duckdb.from_arrow(scored(a=(20, 40), b=(36, 40), c=(0, 1)))
     failures = rows(table.query("t", render("_worst_stratum_failures", "t", *arguments)))
     assert [row["reason"] for row in failures] == ([reason] if reason else [])
+
+
+@pytest.mark.parametrize("higher_is_better", [True, False])
+def test_rounding_does_not_settle_a_tie(higher_is_better):
+    table = {"s": list("aaabbb"), "x": [0.1, 0.2, 0.3, 0.3, 0.2, 0.1]}
+    for names in (table["s"], table["s"][::-1]):
+        cells = assay.rollup(table | {"s": names}, means="x", by="s")
+        assert rows(assay.worst_stratum(cells, "x", "s", 1, higher_is_better))[0]["s"] == "a"

@@ -4,8 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from assay.formats import format_of
-from assay.macros import literal
-from assay.sources.kinds import ISO_TIMESTAMP, ZONE, number_pattern
+from assay.macros import literal, render
+from assay.sources.kinds import BOOLEAN, ISO_TIMESTAMP, ZONE, number_pattern
 from assay.sources.options import option
 
 if TYPE_CHECKING:
@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 def why_not_numbers(table: "Table", column: str) -> str | None:
     """None for a column with no values, which may as well be numbers."""
     mark = (table.csv and table.csv.decimal) or "."
-    value = _misfit(table, column, number_pattern(mark))
+    # Among true, false and NA, it is the NA that made the column text.
+    value = _misfit(table, column, f"{number_pattern(mark)}|{BOOLEAN.pattern}")
     if value is None:
         return None
     found = f"it holds {value[:80]!r}."
@@ -37,6 +38,19 @@ def why_not_numbers(table: "Table", column: str) -> str | None:
             " If it groups thousands, save the file without grouping."
         )
     return f"{found} Save plain numbers, with no grouping of thousands, units or currency signs."
+
+
+def why_not_rates(table: "Table", column: str) -> str | None:
+    """None where no option of a CSV file would help: the macro then has the word."""
+    value = table.csv and table.first_text(column, f"{render('_as_bit', 'assay_value')} is null")
+    if value is None:
+        return None
+    if re.fullmatch(r"[01],0+", value):
+        return why_not_numbers(table, column)
+    return (
+        f"it holds {value[:80]!r}. If that means missing, pass {option('null', value)}."
+        " If it is an answer, give the rate as a SQL condition, such as \"ok=answer = 'yes'\"."
+    )
 
 
 def why_not_dates(table: "Table", column: str) -> str | None:

@@ -9,7 +9,7 @@ from typing import Self
 from assay.errors import AssayError
 from assay.macros import identifier, render
 from assay.session import Session
-from assay.sources.advice import why_not_dates, why_not_numbers
+from assay.sources.advice import why_not_dates, why_not_numbers, why_not_rates
 from assay.sources.options import Csv
 
 POSITION = "assay_position"
@@ -92,6 +92,10 @@ class Table:
     def require_numbers(self, *names: str) -> None:
         """Refuse a column of text, showing a value at fault and the option that would help."""
         self._require(names, "numbers", why_not_numbers)
+
+    def require_rates(self, *names: str) -> None:
+        """The same for booleans."""
+        self._require(names, "booleans, or 0 and 1", why_not_rates)
 
     def require_dates(self, *names: str) -> None:
         """The same for dates and timestamps."""
