@@ -83,6 +83,7 @@ SIMULATIONS = [
     ("The same, not widened", worst_rate, (0.8, 100, False), (0, 85)),
     ("Worst of ten equal rates 0.8, n = 50 each", worst_rate, (0.8, 50), (93, 95)),
     ("Worst of ten equal rates 0.95, n = 30 each", worst_rate, (0.95, 30), (84, 95)),
+    ("Worst of ten equal rates 0.99, n = 30 each", worst_rate, (0.99, 30), (66, 95)),
     ("Worst of ten equal normal means, n = 50 each", worst_mean, (50,), (95, 100)),
 ]
 
@@ -98,6 +99,7 @@ def test_coverage_is_as_documented(name, simulate, arguments, bounds):
     assert f"| {name} | {coverage:.1f}% |" in DOCS.read_text(encoding="utf-8")
 
 
-def test_the_limit_that_a_gate_reads_holds_where_the_other_one_misses():
-    intervals, truth = worst_rate(np.random.RandomState(0), 0.95, 30)
+@pytest.mark.parametrize("p", [0.95, 0.99])
+def test_the_limit_that_a_gate_reads_holds_where_the_other_one_misses(p):
+    intervals, truth = worst_rate(np.random.RandomState(0), p, 30)
     assert max(intervals.select("low").fetchall()) < (truth,)
