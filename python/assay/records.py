@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from assay.errors import AssayError
+from assay.formats import format_of
 from assay.macros import call, identifier, literal, render
 from assay.session import Session
 from assay.sources import Source, Table
-from assay.sources.paths import file_list
+from assay.sources.header import open_text
+from assay.sources.paths import Files, file_list, find_files
 
 ITEMS = "items.jsonl"
 PACK = "pack_id"
@@ -40,13 +42,10 @@ class Records:
     """`item_id`, if any item is scored more than once."""
 
     def rollup_arguments(self, given: dict[str, Any]) -> dict[str, Any]:
-        """The arguments of `rollup`, with what the records themselves can say filled in."""
+        """The arguments of `rollup`, with the records' own unit and packs filled in."""
         arguments = given | {"unit": given.get("unit") or self.unit}
-        if not (given.get("rates") or given.get("means")):
-            arguments |= {"rates": self.rates, "means": self.means}
         by = given.get("by") or []
         by = [by] if isinstance(by, str | dict) else list(by)
-        self.require_keys([key for key in by if isinstance(key, str)])
         strata = call("_strata", by, "rollup")
         named = [stratum["name"] for stratum in strata]
         within = call("_columns", given.get("within"), "rollup", "within")
@@ -57,49 +56,50 @@ class Records:
 
     def require_keys(self, keys: list[str]) -> None:
         for key in keys:
-            if key not in self.table.columns or (key == PACK and not self.packs):
+            if not self.table.among([key]) or (key == PACK and not self.packs):
                 choices = render("_choices", key, self.keys)
                 raise AssayError(f"no item has the stratum key {key!r}. {choices}")
 
 
 def open_records(session: Session, source: Source) -> Records | None:
-    """The records of a run's folder or of a JSON Lines file. None for any other data."""
-    path = _records_file(source)
-    if path is None:
+    """The records of a run's folder or of JSON Lines files. None for any other data."""
+    files = _records_files(source)
+    if files is None:
         return None
-    session.inputs.append(path)
-    stored, parsed = _store(session, path)
+    session.inputs += files.paths
+    stored, parsed = _store(session, files)
     found = _survey(session, stored, parsed)
     if not found["records"]:
-        raise AssayError(f"{path} holds no records. Give the folder of a finished run.")
+        raise AssayError(f"{files.name} holds no records. Give the folder of a finished run.")
     if found["unnamed"] is not None:
-        raise AssayError(f"record {found['unnamed']} of {path} has no item_id. Give it one.")
+        raise AssayError(f"record {found['unnamed']} of {files.name} has no item_id. Give it one.")
     if sum(len(found[field]) for field in _MAPS) > _MOST_NAMES:
         raise AssayError(
-            f"{path} has over {_MOST_NAMES} names of strata, outcomes and scores. "
+            f"{files.name} has over {_MOST_NAMES} names of strata, outcomes and scores. "
             "Keep what varies by item in the values, not in the names."
         )
 
     columns = _column_names(found)
-    table = Table.of(session, _flattened(stored, parsed, columns), None, [path])
+    table = Table.of(session, _flattened(stored, parsed, columns), None, files.paths)
     rates, means, keys = (list(columns[field]) for field in _MAPS)
     unit = "item_id" if found["items"] < found["records"] else None
     return Records(table, rates, means, keys, found["packs"], unit)
 
 
-def _records_file(source: Source) -> Path | None:
+def _records_files(source: Source) -> Files | None:
     if not isinstance(source, str | os.PathLike):
         return None
     try:
-        path = Path(source).expanduser()
-        if (path / ITEMS).is_file():
-            return path / ITEMS
-        if path.suffix.lower() not in (".jsonl", ".ndjson") or not path.is_file():
+        for name in (ITEMS, f"{ITEMS}.gz", f"{ITEMS}.zst"):
+            if (path := Path(source, name).expanduser()).is_file():
+                return Files([path], partitioned=False)
+        if format_of(Path(source)) != "jsonl":
             return None
-        with path.open("rb") as file:
-            lines = iter(lambda: file.readline(_LONGEST_LINE), b"")
-            first = json.loads(next(filter(bytes.strip, lines), b""))
-    except (OSError, ValueError, RuntimeError):
+        files = find_files(source)
+        with open_text(files.paths[0]) as file:
+            lines = iter(lambda: file.readline(_LONGEST_LINE), "")
+            first = json.loads(next(filter(str.strip, lines), ""))
+    except (AssayError, OSError, ValueError, RuntimeError):
         return None  # Whatever opens it as a plain table will say what is wrong.
     if not isinstance(first, dict) or "item_id" not in first:
         return None
@@ -107,17 +107,17 @@ def _records_file(source: Source) -> Path | None:
     is_bare = all(
         name in (*_FIELDS, "cost", "trace_ref") or value is None for name, value in first.items()
     )
-    return path if has_map or (is_bare and path.name == ITEMS) else None
+    return files if has_map or (is_bare and files.paths[0].name.startswith(ITEMS)) else None
 
 
-def _store(session: Session, path: Path) -> tuple[str, dict[str, str]]:
+def _store(session: Session, files: Files) -> tuple[str, dict[str, str]]:
     """The table of records, and for each map the table that holds it parsed.
 
     Maps need no sample of the keys, so one on the last line is kept. They are slow to build, so
     those that repeat from line to line are stored as text, and parsed once for each distinct text.
     """
     try:
-        stored = session.store(_reader(path, _MAPS | dict.fromkeys(_REPEATING, "json")))
+        stored = session.store(_reader(files, _MAPS | dict.fromkeys(_REPEATING, "json")))
         parsed = {
             field: session.store(
                 f"select text, cast(text as {_MAPS[field]}) as {field} "
@@ -126,42 +126,43 @@ def _store(session: Session, path: Path) -> tuple[str, dict[str, str]]:
             for field in _REPEATING
         }
     except AssayError:
-        reason = _fault(session, path)
+        reason = _fault(session, files)
         if reason is None:
             raise
         raise AssayError(
-            f"cannot read the records in {path}: {reason}. Each line must be one JSON object, "
+            f"cannot read the records in {files.name}: {reason}. Each line must be one JSON object, "
             "with maps of booleans in outcome, of numbers in score and of text in stratum."
         ) from None
     return stored, dict.fromkeys(_MAPS, stored) | parsed
 
 
-def _reader(path: Path, maps: dict[str, str]) -> str:
+def _reader(files: Files, maps: dict[str, str]) -> str:
     columns = ", ".join(f"{name}: '{kind}'" for name, kind in (_FIELDS | maps).items())
     return (
-        f"from read_json({file_list([path])}, format = 'newline_delimited', "
+        f"from read_json({file_list(files.paths)}, format = 'newline_delimited', "
         f"columns = {{{columns}}}, hive_partitioning = false)"
     )
 
 
-def _fault(session: Session, path: Path) -> str | None:
+def _fault(session: Session, files: Files) -> str | None:
     """What is wrong with a file, and on which line. Only the slow way of reading it can tell."""
     try:
-        session.execute(f"select count(columns(*)) {_reader(path, _MAPS)}")
+        session.execute(f"select count(columns(*)) {_reader(files, _MAPS)}")
     except AssayError as error:
         reason = str(error).splitlines()[0].strip(". ")
-        return ("Malformed JSON" in reason and _first_broken_line(path)) or reason
+        return ("Malformed JSON" in reason and _first_broken_line(files.paths)) or reason
     return None
 
 
-def _first_broken_line(path: Path) -> str | None:
+def _first_broken_line(paths: list[Path]) -> str | None:
     """DuckDB names the line after the broken one."""
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                json.loads(line.strip() or b"{}")
-            except (ValueError, RecursionError):
-                return f"line {number} is not JSON"
+    for path in paths:
+        with open_text(path) as file:
+            for number, line in enumerate(file, 1):
+                try:
+                    json.loads(line.strip() or "{}")
+                except (ValueError, RecursionError):
+                    return f"line {number}{f' of {path}' if paths[1:] else ''} is not JSON"
     return None
 
 

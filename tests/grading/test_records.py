@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -131,3 +132,20 @@ def test_grading_a_pack(tmp_path):
         graded(name="correct", pack_id="c")
     with pytest.raises(assay.AssayError, match="no item has the outcome or score 'right'"):
         graded(name="right")
+
+
+def test_records_may_be_compressed_or_in_shards(tmp_path):
+    records = [item(1), item(2, False, "ha"), item(2, True, "ha")]
+    run = write(tmp_path / "run", records)
+    (tmp_path / "items.jsonl.gz").write_bytes(gzip.compress((run / "items.jsonl").read_bytes()))
+    write(tmp_path / "shards", records[:2], "0.jsonl")
+    write(tmp_path / "shards", records[2:], "1.jsonl")
+    for source in (tmp_path, tmp_path / "items.jsonl.gz", tmp_path / "shards/*.jsonl"):
+        assert cells(source, by="language") == cells(run, by="language")
+    (tmp_path / "shards/2.jsonl").write_text('{"item_id": "3", "outc\n')
+    with pytest.raises(assay.AssayError, match=r"line 1 of .*2\.jsonl is not JSON"):
+        assay.rollup(tmp_path / "shards/*.jsonl")
+
+
+def test_a_key_may_be_given_in_any_letter_case(tmp_path):
+    assert ("correct", "Language=en") in cells(write(tmp_path, [item(1)]), by="Language")

@@ -48,10 +48,7 @@ confidence_option = click.option(
 
 def read_scores(run: Invocation, data: str) -> Scores:
     records = None if run.sql else open_records(run.session, data)
-    if records is None:
-        return Scores(run.open(data))
-    run.inputs.extend(records.table.files)
-    return Scores(records.table, records)
+    return Scores(records.table if records else run.open(data), records)
 
 
 def heading(row: Row) -> str:

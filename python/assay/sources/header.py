@@ -49,7 +49,7 @@ class _Row(NamedTuple):
 
 
 def read_header(path: Path, options: Csv) -> Header:
-    with _text(path, options.encoding) as file:
+    with open_text(path, options.encoding) as file:
         top = file.read(_TOP_CHARACTERS)
     if "\0" in top[:4]:
         raise AssayError(wrong_encoding(path, options.encoding))
@@ -83,7 +83,7 @@ def plain_copy(path: Path, header: Header, encoding: str, folder: Path) -> Path:
     partitions = [part for part in path.absolute().parent.parts if "=" in part]
     copy = Path(tempfile.mkdtemp(dir=folder), *partitions, "copy")
     copy.parent.mkdir(parents=True, exist_ok=True)
-    with _text(path, encoding) as file, copy.open("w", encoding="utf-8", newline="") as output:
+    with open_text(path, encoding) as file, copy.open("w", encoding="utf-8", newline="") as output:
         last = next(itertools.islice(file, header.line - 1, None))
         output.write(header.delimiter.join("x" * len(header.names)))
         output.write(last[len(last.rstrip("\r\n")) :])
@@ -127,7 +127,8 @@ def _refuse_title(path: Path, readings: list[list[_Row]]) -> None:
 
 
 @contextmanager
-def _text(path: Path, encoding: str) -> Iterator[TextIO]:
+def open_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A file, compressed or not, without its byte-order mark."""
     codec = "utf-8-sig" if encoding == "utf-8" else encoding
     try:
         if compression := compression_of(path):
