@@ -15,10 +15,40 @@ group by {{ range(1, partition | length + 2) | join(', ') }}
 {%- endmacro %}
 
 
+{# CTEs from one pass over `rows`: its _bucket_counts, named `buckets`, and `kept.rows`, which has the rows
+   in `kept.buckets` with their `kept.columns`. A repeated row stands there twice, so that it is still found. #}
+{% macro _keeping_steps(rows, partition, kept, buckets) -%}
+{%- set bucket = assay._bucket('assay_hash') -%}
+{%- set is_kept = bucket ~ ' in (' ~ kept.buckets | join(', ') ~ ')' -%}
+assay_tallies as {{ assay._materialized() }} (
+    select {{ partition | join(', ') }}, {{ bucket }} as assay_bucket, case when {{ is_kept }} then assay_number end as assay_number,
+        {%- for column in ['assay_hash'] + kept.columns %}
+        min({{ column }}) filter (where {{ is_kept }}) as {{ column }},
+        {%- endfor %}
+        count(*) as assay_count
+    from {{ rows }}
+    group by {{ range(1, partition | length + 3) | join(', ') }}
+),
+
+{{ buckets }} as {{ assay._materialized() }} (
+    select {{ partition | join(', ') }}, assay_bucket, {{ assay._bigint('sum(assay_count)') }} as assay_count
+    from assay_tallies
+    group by {{ partition | join(', ') }}, assay_bucket
+),
+
+{{ kept.rows }} as (
+    select * from assay_tallies where assay_number is not null
+    union all
+    select * from assay_tallies where assay_number is not null and assay_count > 1
+)
+{%- endmacro %}
+
+
 {# The rows of `quotas`, with the assay_cut_hash and assay_cut_number of the row that fills each
    assay_quota. `rows` has the partition's columns, assay_hash and assay_number. `buckets` names its
-   _bucket_counts, if they are at hand. `if_repeated` is evaluated for a ranked row whose number repeats. #}
-{% macro _cut_points(rows, quotas, partition, buckets=none, if_repeated=none) %}
+   _bucket_counts, if they are at hand. `if_repeated` is evaluated for a ranked row whose number repeats.
+   `kept` is as in _keeping_steps. #}
+{% macro _cut_points(rows, quotas, partition, buckets=none, if_repeated=none, kept=none) %}
 {%- set cell = partition + ['assay_bucket'] -%}
 with assay_spans as (
     select {{ cell | join(', ') }}, assay_count,
@@ -36,13 +66,20 @@ assay_edges as {{ assay._materialized() }} (
 ),
 
 assay_near as (
+    {%- set columns = partition + ['assay_hash', 'assay_number'] + (kept.columns if kept else []) %}
+    {%- for source in ([rows, kept.rows] if kept else [rows]) %}
+    {{ 'union all' if not loop.first }}
     select assay_candidates.*, assay_edges.assay_before
     from (
-        select *, {{ assay._bucket('assay_hash') }} as assay_bucket
-        from {{ rows }}{{ assay._before_join(assay._bucket('assay_hash'), 'select distinct assay_bucket from assay_edges') }}
+        select {{ columns | join(', ') if kept else '*' }}, {{ assay._bucket('assay_hash') }} as assay_bucket
+        from {{ source }}{{ assay._before_join(assay._bucket('assay_hash'), 'select distinct assay_bucket from assay_edges') }}
     ) as assay_candidates
-    join assay_edges on assay_candidates.assay_bucket = assay_edges.assay_bucket
+    join (
+        {#- With no edge outside the kept buckets, the engine never starts this scan. #}
+        select * from assay_edges{{ ' where assay_bucket not in (' ~ kept.buckets | join(', ') ~ ')' if kept and loop.first }}
+    ) as assay_edges on assay_candidates.assay_bucket = assay_edges.assay_bucket
         and {{ assay._same(partition, 'assay_candidates', 'assay_edges') }}
+    {%- endfor %}
 ),
 
 assay_ranked as (

@@ -23,7 +23,7 @@ assay_draw_placed as (
 {% macro _draw_cuts(request) -%}
 {{ assay._hashing_steps(request, assay._not_materialized()) }},
 
-{{ assay._cutting_steps(request) }}
+{{ assay._cutting_steps(request, assay._likely_buckets(request)) }}
 
 select * from assay_draw_cuts where {{ assay._draw_guard(request) }}
 {%- endmacro %}
@@ -47,7 +47,9 @@ assay_draw_placed as (
 {%- set conditions = conditions + (['assay_part = 1'] if request.macro == 'sample' else []) -%}
 select {{ columns }}
 {%- if request.macro == 'split' %},
-    case assay_part {%- for label in request.labels %} when {{ loop.index }} then {{ assay._literal(label) }}{% endfor %} end as split
+    {%- set labels = [] %}
+    {%- for label in request.labels %}{% do labels.append(assay._literal(label)) %}{% endfor %}
+    {{ assay._item_at(labels, 'assay_part') }} as split
 {%- elif request.macro == 'folds' %},
     cast(assay_part as integer) as fold
 {%- endif %}
@@ -124,14 +126,21 @@ select {{ request.columns | join(', ') }}, {{ assay._stratum_identity(request.co
 {%- endmacro %}
 
 
-{# The CTEs up to assay_draw_cuts. A stratum's rows, in draw order, fill its quota for each part in turn. #}
-{% macro _cutting_steps(request) %}
+{# The CTEs up to assay_draw_cuts. A stratum's rows, in draw order, fill its quota for each part in turn.
+   The pass that counts also keeps the rows of the `likely` buckets, which may spare a second pass. #}
+{% macro _cutting_steps(request, likely=[]) %}
 {%- set columns = request.columns | list -%}
 {%- set cuts = request.labels | length - 1 -%}
 {%- set fault = assay._key_fault(request.key, request.macro) -%}
+{%- set kept = none -%}
+{%- if likely -%}
+{%- set kept = {'rows': 'assay_draw_kept', 'buckets': likely, 'columns': assay._key_columns(request.key) | list} -%}
+{{ assay._keeping_steps('assay_draw_rows', columns, kept, 'assay_draw_buckets') }},
+{%- else -%}
 assay_draw_buckets as {{ assay._materialized() }} (
     {{ assay._bucket_counts('assay_draw_rows', columns) | indent }}
 ),
+{%- endif %}
 
 {{ assay._quota_steps(request, 'assay_draw_buckets') }},
 
@@ -155,7 +164,7 @@ assay_draw_cuts as (
         {% if request.previous -%}
         {{ assay._cut_points('assay_draw_newcomers', 'assay_draw_ends', columns, none, fault) }}
         {%- else -%}
-        {{ assay._cut_points('assay_draw_rows', 'assay_draw_ends', columns, 'assay_draw_buckets', fault) }}
+        {{ assay._cut_points('assay_draw_rows', 'assay_draw_ends', columns, 'assay_draw_buckets', fault, kept) }}
         {%- endif %}
     ) as assay_cuts
     group by {{ columns | join(', ') }}
@@ -169,3 +178,16 @@ assay_draw_cuts as (
         when {{ conditions[part - 1] if conditions else assay._within_cut('assay_hash', 'assay_number', 'assay_cut_hash_' ~ part, 'assay_cut_number_' ~ part) }} then {{ part }}
     {%- endfor %} else {{ request.labels | length }} end
 {%- endmacro %}
+
+
+{# The buckets in which the cuts of large strata fall, where shares tell that and they are few. #}
+{% macro _likely_buckets(request) %}
+    {% set shares = request.weights if request.macro == 'split' else [1] * request.labels | length if request.macro == 'folds'
+        else [request.share, 1 - request.share] if request.share else [] %}
+    {% set buckets = [] %}
+    {% for part in range(1, shares | length) %}
+        {% set place = 256 * shares[:part] | sum / shares | sum %}
+        {% do buckets.extend(range((place - 0.75) | int, (place + 0.75) | int + 1)) %}
+    {% endfor %}
+    {% do return(buckets if buckets | length <= 12 else []) %}
+{% endmacro %}

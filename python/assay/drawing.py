@@ -101,22 +101,20 @@ def _listed(session: Session, request: dict[str, Any], cuts: str) -> tuple[str, 
     strata = [row["stratum"] for row in rows]
     if not 0 < len(set(strata)) == len(strata) <= most:
         return None
-    # Large strata have nearly the same cuts, so most rows are placed without a search.
-    near, conditions = [], []
-    for part in parts:
-        hashes = [row[f"assay_cut_hash_{part}"] for row in rows]
-        numbers = [row[f"assay_cut_number_{part}"] for row in rows]
-        cut = (f"({values}::bigint[])[assay_place]" for values in (hashes, numbers))
-        within = render("_within_cut", "assay_hash", "assay_number", *cut)
-        near.append(f"assay_hash between {min(hashes)} and {max(hashes)}")
-        conditions.append(
-            f"assay_hash < {min(hashes)} or (assay_hash <= {max(hashes)} and {within})"
-        )
     lost = render(
         "_fail", ["a row's stratum changed during the draw. Store the `by` columns first."]
     )
-    found = f"coalesce(list_position({strata}::ubigint[], {stratum}), {lost})"
-    place = f"case when {' or '.join(near)} then {found} end"
+    place = f"coalesce(list_position({strata}::ubigint[], {stratum}), {lost})"
+    # Large strata have nearly the same cuts, so most rows are placed without a search.
+    conditions = []
+    for part in parts:
+        hashes = [row[f"assay_cut_hash_{part}"] for row in rows]
+        numbers = [row[f"assay_cut_number_{part}"] for row in rows]
+        cut = (f"({values}::bigint[])[{place}]" for values in (hashes, numbers))
+        within = render("_within_cut", "assay_hash", "assay_number", *cut)
+        conditions.append(
+            f"assay_hash <= {max(hashes)} and (assay_hash < {min(hashes)} or {within})"
+        )
     # DuckDB would copy the hash into each term of a sample's filter, so a cheap one goes first.
     likely = f"assay_hash <= {max(hashes)}" if request["macro"] == "sample" else "true"
-    return f"(select *, {place} as assay_place from assay_draw_rows where {likely})", conditions
+    return f"(from assay_draw_rows where {likely})", conditions
