@@ -12,11 +12,14 @@ from (values
 {%- endmacro %}
 
 
-{# A select of `repeats`, by default all the study's, each with the salt of its draws. #}
+{# A select of `repeats`, by default all the study's, each with the salt of its draws. As a UNION ALL of
+   constants it can crash Spark 4.3, which then fails to serialise the code that it generates. #}
 {% macro _repeat_rows(study, repeats=none) -%}
-{%- for repeat in repeats or range(study.ablation.repeats) %}
-select {{ assay._bigint(repeat) }} as repeat, {{ assay._salt('control ' ~ repeat, study.ablation.seed) }} as assay_salt{{ ' union all' if not loop.last }}
-{%- endfor %}
+select repeat, assay_salt from (values
+    {%- for repeat in repeats or range(study.ablation.repeats) %}
+    ({{ assay._bigint(repeat) }}, {{ assay._salt('control ' ~ repeat, study.ablation.seed) }}){{ ',' if not loop.last }}
+    {%- endfor %}
+) as assay_salts (repeat, assay_salt)
 {%- endmacro %}
 
 
