@@ -35,6 +35,8 @@ def cv(
     Columns are then those of the frame X, and the target as `y`. A class label
     is the stratum unless `by` or `bins` is given, and `groups` stay whole.
     """
+    if isinstance(source, int):
+        raise AssayError(f"cv: the first argument is a table. Write cv(k={source}).")
     options = {"by": by, "key": key, "seed": seed, "bins": bins, "group": group}
     return Folds(source, k, {**options, "previous": previous, "con": con})
 

@@ -38,6 +38,9 @@ def call(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: object)
     macro = _package(dialect)[name]
     try:
         return macro(*_plain(args), **_plain(kwargs))
+    except AssayError as error:
+        # A notebook would print some two hundred lines of Jinja's frames above the message.
+        raise error.with_traceback(None) from None
     except (jinja2.UndefinedError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
         # Python can pass what YAML never could, and no macro expects.
         raise AssayError(f"{name.lstrip('_')}: an argument is not usable ({error}).") from error
