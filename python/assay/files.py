@@ -92,6 +92,15 @@ def refuse_to_replace(path: Path, inputs: Iterable[Path]) -> None:
         raise AssayError(f"{path} is an input, and would be replaced. Choose another name.")
 
 
+def refuse_unwritable(folder: Path) -> None:
+    """Before long work, refuse a folder that could be neither made nor written to."""
+    with _writing(folder):
+        target = _followed(folder)
+        nearest = next(place for place in (target, *target.parents) if place.exists())
+        with tempfile.TemporaryFile(dir=nearest):
+            pass
+
+
 def _exchange(new: Path, target: Path, old: Path, listing: str) -> None:
     """Move an earlier run's files out and the new ones in, or else put everything back."""
     earlier = _listed(target, listing)

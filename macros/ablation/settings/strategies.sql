@@ -16,7 +16,7 @@
         {% for variant in asked.variants %}
             {% do assay._add_variant(variants, variant, study.place) %}
         {% endfor %}
-        {% if asked.get('shapley') %}
+        {% if asked.get('shapley') and asked.shapley not in shapley %}
             {% do shapley.append(asked.shapley) %}
         {% endif %}
     {% endfor %}

@@ -61,6 +61,12 @@
         control=assay._study_control(ablation.control, place),
         higher_is_better=assay._study_directions(ablation.higher_is_better, ablation.metric, place)) %}
     {% do ablation.update(assay._strategies(ablation.strategies, study, ablation.seed)) %}
+    {% if ablation.tolerance is not none and not ablation.injects %}
+        {% do assay._refuse(place, '`tolerance` turns the harm of injected faults into thresholds. Add an inject strategy, or remove it.') %}
+    {% endif %}
+    {% if ablation.results is not none and ablation.metric is not none and 'higher_is_better' not in given %}
+        {% do assay._refuse_unstated_losses([ablation.metric], place) %}
+    {% endif %}
     {% do return(ablation) %}
 {% endmacro %}
 
@@ -119,4 +125,14 @@
         {% do assay._refuse(place, 'higher_is_better must say true or false for the metric ' ~ assay._shown(metric) ~ '.') %}
     {% endif %}
     {% do return(higher_is_better) %}
+{% endmacro %}
+
+
+{# By default higher is better, which would turn every verdict on an error or a loss upside down. #}
+{% macro _refuse_unstated_losses(metrics, place) %}
+    {% set loss = '(?<![a-z])(err(or)?s?|(log)?loss|r?msl?e|mae|s?mape|brier|deviance|perplexity|nll|[wc]er|crps)(?![a-z])' %}
+    {% for name in metrics if modules.re.search(loss, name | lower) and not (name | lower).startswith('neg') %}
+        {% do assay._refuse(place, 'the metric ' ~ assay._shown(name) ~ ' sounds like a loss, and the study does not say which way is better. Give higher_is_better '
+            ~ ('as false, or as true.' if metrics | length == 1 else 'a mapping from each of ' ~ metrics | join(', ') ~ ' to true or false.')) %}
+    {% endfor %}
 {% endmacro %}

@@ -80,8 +80,10 @@ def replaced(frame: Frame, name: str, values: pa.ChunkedArray) -> Frame:
         fitted = series.cast(frame[name].dtype, strict=False)
         lossless = fitted.cast(series.dtype, strict=False).equals(series)
         return frame.with_columns(fitted if lossless else series)
-    if name not in frame.columns:
+    labels = {str(label): label for label in frame.columns}
+    if name not in labels:
         raise AssayError(f"inject: {name!r} is the frame's index. Make it a column first.")
+    name = labels[name]
     series = values.to_pandas()
     with contextlib.suppress(TypeError, ValueError):
         fitted = series.astype(frame[name].dtype)
@@ -105,6 +107,15 @@ def own_copy(frame: Frame, form: str) -> Any:
         if import_module("pandas").api.types.infer_dtype(frame[name]) == "mixed":
             frame[name] = frame[name].map(copy.deepcopy)
     return frame
+
+
+def in_order_of(holdout: Frame, scores: Any) -> Any:
+    """Scores that pandas labels with the holdout's index, even if the hook sorted or grouped it."""
+    if library_of(holdout) == library_of(scores) == "pandas" and len(scores) == len(holdout):
+        labelled = not scores.index.equals(import_module("pandas").RangeIndex(len(scores)))
+        if labelled and holdout.index.is_unique and holdout.index.isin(scores.index).all():
+            return scores.loc[holdout.index]
+    return scores
 
 
 def shape_of(frame: Frame) -> str:

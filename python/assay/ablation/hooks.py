@@ -39,7 +39,7 @@ class Hook:
             )
         except SystemExit as stop:
             raise RuntimeError(f"the hook tried to exit with {stop.code!r}") from stop
-        return read_returned(returned)
+        return read_returned(returned if self.key else frames.in_order_of(holdout, returned))
 
 
 def wanted_by(function: Callable[..., Any], has_holdout: bool) -> frozenset[str]:
@@ -81,7 +81,8 @@ def loaded(evaluate: object, folder: Path | None) -> Iterator[Callable[..., Any]
     else:
         raise AssayError(
             "evaluate must be a function, its name such as model:evaluate, or"
-            f" {{sklearn: {{target: ...}}}}, not {evaluate!r}."
+            f" {{sklearn: {{target: ...}}}}, not {evaluate!r}. In Python, assay.sklearn_evaluator"
+            " makes one from an estimator."
         )
 
 

@@ -5,6 +5,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from assay.checks import prepare_checks
 from assay.errors import AssayError
 from assay.macros import call, identifier, render
@@ -104,8 +106,13 @@ class Layout:
         own = dict.fromkeys(metrics, own) if isinstance(own, bool) else dict(own or {})
         return own | stated if self._states_direction else stated | own
 
-    def summaries(self) -> dict[str, str]:
-        """Queries for all that a result needs of the data, which it outlives."""
+    def refuse_unstated_losses(self, metrics: list[str], hook: object) -> None:
+        if not self._states_direction and getattr(hook, "higher_is_better", None) is None:
+            judged = [name for name in metrics if name in self.directions(metrics, hook)]
+            call("_refuse_unstated_losses", judged, "study")
+
+    def summaries(self) -> dict[str, pa.Table]:
+        """All that a result needs of the data, which it outlives."""
         empty = f"(from {self.rows} limit 0)"
         queries = {"holdout": call("_holdout_strata", self.holdout or empty, self.study)["sql"]}
         if checks := self.study["checks"]:
@@ -121,7 +128,8 @@ class Layout:
             queries["failures"] = self.render(
                 "_injected_failures", self.training, f"({self.draws(range(1))})", columns=columns
             )
-        return queries | self._table_rollups
+        queries |= self._table_rollups
+        return {name: self.session.arrow(sql) for name, sql in queries.items()}
 
     def _holdout_takes_checks(self) -> bool:
         """A holdout of its own may lack a column that only the checks need."""
@@ -203,6 +211,7 @@ class Layout:
         """Refuse a stratum that is unknown or undeclared now, and not after hours of training."""
         if by := self.ablation["by"]:
             self.render("_ablation_rollups", "scores", self.versions, self.holdout)
+            self.render("_ablation_worst_strata", "rollups")
             self.session.result(
                 render("rollup", self.holdout, {"any": "true"}, by=by, strata=self.study["strata"])
             )

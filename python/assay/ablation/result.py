@@ -30,7 +30,12 @@ class AblationResult:
     """How many evaluations came from the cache."""
 
     def __init__(
-        self, layout: Layout, scores: pa.Table, hook: object = None, reused: int = 0
+        self,
+        layout: Layout,
+        summaries: Mapping[str, pa.Table],
+        scores: pa.Table,
+        hook: object = None,
+        reused: int = 0,
     ) -> None:
         # On one thread, sums are taken in one order, so the same scores give the same bits.
         self._session = session = Session(threads="1")
@@ -40,10 +45,7 @@ class AblationResult:
         self._versions = session.register(
             layout.session.arrow(f"from {layout.versions} order by place")
         )
-        self._carried = {
-            name: session.register(layout.session.arrow(sql))
-            for name, sql in layout.summaries().items()
-        }
+        self._carried = {name: session.register(rows) for name, rows in summaries.items()}
         metrics = scores["metric"].unique().to_pylist()
         self.metric = layout.ablation["metric"] or getattr(hook, "metric", None) or metrics[0]
         directions = layout.directions(metrics, hook)

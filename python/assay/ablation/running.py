@@ -36,6 +36,8 @@ class Run:
         wanted = wanted_by(function, layout.holdout is not None)
         self.hook = Hook(function, self.tasks.form, layout.key, wanted)
         self.metric: str | None = layout.ablation["metric"] or getattr(function, "metric", None)
+        if self.metric:
+            layout.refuse_unstated_losses([self.metric], function)
         self.reused = 0
         self._identity = Identity(function, just_imported=isinstance(layout.evaluate, str))
         self._cache: Cache | None = None
@@ -49,7 +51,7 @@ class Run:
         try:
             with counting(len(self.tasks), "Evaluating") as advance:
                 names = self._submit_all(executor, width, reuse, advance)
-        except (AssayError, KeyboardInterrupt) as error:
+        except BaseException as error:
             self._keep(error)
             raise
         finally:
@@ -133,6 +135,8 @@ class Run:
         return scores
 
     def _record(self, task: Task, scores: Scores) -> None:
+        if not self._finished:
+            self.layout.refuse_unstated_losses(scores.values.column_names, self.hook.function)
         with _naming(task):
             refuse_unlike(scores, next(iter(self._finished.values()), scores), self.metric)
         self._finished[self._name(task)] = scores
@@ -186,8 +190,9 @@ def run_study(
     reuse: bool = True,
 ) -> AblationResult:
     with run_of(layout) as run, executing(workers, pool, executor) as (executor, width):
+        summaries = layout.summaries()  # They may fail, which must not come after the training.
         scores = run.evaluate(executor, width, cache, reuse)
-        return AblationResult(layout, scores, run.hook.function, run.reused)
+        return AblationResult(layout, summaries, scores, run.hook.function, run.reused)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import click
 from assay.cli.invocation import Invocation, Rows, table_command
 from assay.cli.terminal import print_rows, say
 from assay.errors import AssayError
+from assay.files import refuse_to_replace, refuse_unwritable
 from assay.formats import format_of
 from assay.macros import render
 from assay.sources import Source, Table, open_table
@@ -77,6 +78,10 @@ def ablate(
     from assay.ablation.running import run_study
 
     cache = cache or _default_cache(study)
+    for place in filter(None, [cache, folder, report and report.parent]):
+        refuse_unwritable(place)
+    if report:
+        refuse_to_replace(report, run.inputs)
     began = time.time() - 1
     try:
         result = run_study(layout, workers, pool, cache=cache, reuse=resume)

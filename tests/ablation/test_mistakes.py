@@ -1,0 +1,87 @@
+"""Mistakes that would give a wrong verdict, or show only when the training is over."""
+
+import pandas as pd
+import pytest
+from tests.ablation.studies import IN_RANGE, distance, rows, sensor_study, sensors, study_file
+
+import assay
+
+NEVER_CALLED = "def evaluate(train, seed):\n    raise SystemExit('trained')\n"
+
+
+@pytest.mark.parametrize("metrics", [["RMSE"], ["accuracy", "val_loss"], ["error rate"]])
+def test_a_loss_needs_its_direction(metrics):
+    calls = []
+
+    def hook(train, seed):
+        calls.append(seed)
+        return dict.fromkeys(metrics, 1)
+
+    with pytest.raises(assay.AssayError, match=f"'{metrics[-1]}' sounds like a loss"):
+        assay.Ablation(sensors(), [IN_RANGE], evaluate=hook).run()
+    with pytest.raises(assay.AssayError, match="sounds like a loss"):
+        assay.Ablation(sensors(), [IN_RANGE], evaluate=hook, metric=metrics[-1]).run()
+    assert calls == [0]
+
+
+@pytest.mark.parametrize("metric", ["neg_log_loss", "answer", "power"])
+def test_other_names_keep_the_default_direction(metric):
+    study = assay.Ablation(sensors(), [IN_RANGE], evaluate=distance, metric=metric, repeats=1)
+    assert study.run().higher_is_better == {metric: True}
+
+
+def test_a_loss_from_elsewhere_needs_its_direction(tmp_path):
+    study = assay.Ablation(sensors(), [IN_RANGE], repeats=1)
+    study.export(tmp_path)
+    with pytest.raises(assay.AssayError, match="'mae' sounds like a loss"):
+        study.load_results(pd.read_csv(tmp_path / "results.csv").assign(metric="mae", value=1))
+
+
+@pytest.mark.parametrize(
+    ("options", "changes", "message"),
+    [
+        (["--out", "s/study.yml/out"], {}, "cannot write"),
+        (["--report", "s/study.yml/report.html"], {}, "cannot write"),
+        (["--cache", "s/study.yml/cache"], {}, "cannot write"),
+        (["--report", "s/readings.parquet"], {}, "is an input"),
+        ([], {"tolerance": 1}, "Add an inject strategy"),
+        ([], {"by": {"role": "sensor"}, "holdout": {"share": 0.5}}, "the name 'role'"),
+    ],
+)
+def test_they_are_refused_before_any_training(options, changes, message, cli, tmp_path):
+    study = study_file(tmp_path / "s", NEVER_CALLED, **changes)
+    assert message in cli("ablate", study, *options, exit=2).stderr
+
+
+def test_an_injection_that_its_check_cannot_read_is_refused_before_any_training():
+    study = sensor_study(evaluate=lambda train, seed: pytest.fail("trained"))
+    with pytest.raises(assay.AssayError, match="convert"):
+        study.inject("cast('x' || id as double)", "reading", "in_range", [0.1]).run()
+
+
+def test_without_a_key_sorted_scores_go_back_to_their_rows_by_the_index():
+    def rollups(arrange):
+        def hook(train, seed, holdout):
+            return arrange(holdout)[["reading"]].rename(columns={"reading": "error"})
+
+        frame = sensors().to_pandas().sample(frac=1, random_state=0)
+        settings = {"holdout": {"share": 0.5}, "by": "sensor", "repeats": 1, "key": None}
+        return rows(sensor_study(frame, evaluate=hook, **settings).run().rollups)
+
+    assert (
+        rollups(lambda held: held.sort_values("reading"))
+        == rollups(lambda held: held.reset_index(drop=True))
+        == rollups(lambda held: held)
+    )
+
+
+def test_a_cell_that_adds_strategies_may_be_run_again():
+    study = sensor_study().drop_each().shapley()
+    once = rows(study.plan())
+    assert rows(study.drop_each().shapley().plan()) == once
+
+
+def test_a_frame_with_numbered_columns_takes_injections():
+    frame = pd.DataFrame([1.5] * 100)
+    study = assay.Ablation(frame, evaluate=lambda train, seed: train[0].count(), repeats=1)
+    assert rows(study.inject("null", "0", rates=[0.1]).run().effects)[0]["delta"] == -10
