@@ -2,12 +2,9 @@
 
 import duckdb
 import pytest
-from click.testing import CliRunner
 from tests.engines.comparing import assert_same_table
 from tests.engines.integration import KnownAnswers
 from tests.engines.project import ROOT, Project, copy_of
-
-from assay.cli import main
 
 
 @pytest.fixture(scope="module")
@@ -22,11 +19,11 @@ class TestOnDuckDB(KnownAnswers):
     pass
 
 
-def test_flights_are_as_from_the_command(built, tmp_path):
+def test_flights_are_as_from_the_command(built, cli):
     study = ROOT / "examples" / "flights" / "study.yml"
-    assert CliRunner().invoke(main, ["ablate", str(study), "--out", str(tmp_path)]).exit_code == 0
+    cli("ablate", study, "--out", "results")
     for name in "effects", "stratum_effects", "evaluations":
-        expected = duckdb.read_parquet(str(tmp_path / f"{name}.parquet"))
+        expected = duckdb.read_parquet(f"results/{name}.parquet")
         actual = built.engine.query(
             f"select * exclude (study) from {built.schema}.assay_{name} where study = 'flights'"
         )
