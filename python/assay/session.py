@@ -26,6 +26,8 @@ Relation = duckdb.DuckDBPyRelation
 
 # A connection runs one query at a time, and a second would cancel the first one's result.
 _LOCKS: weakref.WeakKeyDictionary[Connection, threading.RLock] = weakref.WeakKeyDictionary()
+# Unless this is set, DuckDB plans as if a Parquet file held no NaN, and it then passes every check.
+_NAN_SETTING = "parquet_can_have_nan"
 
 
 class Session:
@@ -81,12 +83,12 @@ class Session:
             rows = self.arrow(sql)
             with self.running(self.home):
                 return self.home.from_arrow(rows).materialize()
-        with self.running():
+        with self.running(), self._minding_nan():
             # CALL runs at once and keeps its rows. A lazy relation would be bound a second time.
             return self.con.sql(f"call query({literal(sql)})")
 
     def arrow(self, sql: str) -> "pa.Table":
-        with self.running():
+        with self.running(), self._minding_nan():
             return self.con.sql(sql).to_arrow_table()
 
     def rows(self, sql: str) -> list[dict[str, Any]]:
@@ -105,7 +107,8 @@ class Session:
         """Keep a query's rows, in their order, until the session ends. Returns the table's name."""
         name = _unique_name()
         self._at_end(f"drop table if exists {name}")
-        self.execute(f"create temp table {name} as {sql}")
+        with self.running(), self._minding_nan():
+            self.con.execute(f"create temp table {name} as {sql}")
         return name
 
     def register(self, frame: object) -> str:
@@ -158,6 +161,17 @@ class Session:
                 )
             raise AssayError(message) from None
 
+    @contextmanager
+    def _minding_nan(self) -> Iterator[None]:
+        """For one query on the user's connection, have their views of Parquet files show NaN."""
+        with ExitStack() as undo:
+            unset = f"select not current_setting('{_NAN_SETTING}')"
+            if self.con is self._given and self.con.execute(unset).fetchall() == [(True,)]:
+                with suppress(duckdb.InvalidInputException):  # Its settings may be locked.
+                    self.con.execute(f"set session {_NAN_SETTING} = true")
+                    undo.callback(self.con.execute, f"reset session {_NAN_SETTING}")
+            yield
+
     def _in_transaction(self, con: Connection) -> bool:
         with self.running(con):
             first, second = (con.execute("select txid_current()").fetchall() for _ in range(2))
@@ -185,7 +199,7 @@ def _connect(settings: dict[str, str], progress: bool) -> Connection:
         shutil.rmtree(spill)
         raise AssayError(explain(error, [])) from None
     weakref.finalize(con, shutil.rmtree, spill, ignore_errors=True)
-    con.execute("set TimeZone = 'UTC'")
+    con.execute(f"set TimeZone = 'UTC'; set {_NAN_SETTING} = true")
     # DuckDB's own bar would go to standard output, among the results. In a notebook without
     # ipywidgets it is off already, and DuckDB refuses these settings.
     with suppress(duckdb.InvalidInputException):

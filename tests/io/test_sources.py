@@ -251,3 +251,19 @@ def test_neither_pandas_nor_polars_is_needed():
         "import assay; print(assay.sample({'a': [5]}, n=1).fetchall())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[(5,)]\n"
+
+
+@pytest.mark.parametrize("road", ["file", "relation", "view", "database"])
+def test_nan_in_parquet_is_missing_though_the_statistics_leave_it_out(tmp_path, road):
+    path, database = tmp_path / "a.parquet", tmp_path / "a.duckdb"
+    pq.write_table(pa.table({"x": [float("nan"), 0.25, 0.75]}), path)
+    with duckdb.connect(database) as con:
+        con.execute(f"create view a as from '{path}'")
+    con = duckdb.connect()
+    con.read_parquet(str(path)).create_view("a")
+    source = {"file": path, "relation": con.view("a"), "view": "a", "database": database}[road]
+    given = {"con": con} if road == "view" else {}
+    summary = assay.check_summary(source, [{"column": "x", "between": [0, 1]}], **given)
+    assert summary.select("failed, missing").fetchall() == [(1, 1)]
+    assert assay.rollup(source, means="x", **given).select("n, point").fetchall() == [(2, 0.5)]
+    assert con.sql("select current_setting('parquet_can_have_nan')").fetchall() == [(False,)]

@@ -11,9 +11,10 @@ from assay.sources.table import POSITION, Table, numbered
 def open_parquet(session: Session, files: Files) -> Table:
     paths = file_list(files.paths)
     # Without union_by_name, later files are cast to the first one's types, and 1.5 becomes 2.
+    # Without can_have_nan, DuckDB trusts a file's least and greatest value, which leave NaN out.
     sql = (
         f"read_parquet({paths}, hive_partitioning = {files.partitioned},"
-        f" union_by_name = {len(files.paths) > 1})"
+        f" union_by_name = {len(files.paths) > 1}, can_have_nan = true)"
     )
 
     def numbering() -> str:
