@@ -130,8 +130,8 @@ def _store(session: Session, files: Files) -> tuple[str, dict[str, str]]:
         if reason is None:
             raise
         raise AssayError(
-            f"cannot read the records in {files.name}: {reason}. Each line must be one JSON object, "
-            "with maps of booleans in outcome, of numbers in score and of text in stratum."
+            f"cannot read the records in {files.name}: {reason}. Each line must be one JSON "
+            "object, with maps of booleans in outcome, of numbers in score and of text in stratum."
         ) from None
     return stored, dict.fromkeys(_MAPS, stored) | parsed
 

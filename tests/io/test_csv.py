@@ -260,3 +260,8 @@ def test_any_text_that_python_writes_is_read_back(
     with opened(Csv(path, delimiter=delimiter)) as table:
         assert list(table.columns) == names
         assert [tuple(row.values()) for row in table.session.rows(f"from {table.sql}")] == rows
+
+
+def test_a_name_may_hold_a_backslash_before_a_quote(tmp_path):
+    (tmp_path / "a.csv").write_text("a\\'b,c\\\n1,2\n")
+    assert assay.sample(tmp_path / "a.csv", share=1).columns == ["a\\'b", "c\\"]

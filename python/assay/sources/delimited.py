@@ -56,7 +56,7 @@ def open_delimited(session: Session, files: Files, options: Csv) -> Table:
 
 
 def _scan(paths: list[Path], header: Header, options: Csv, partitioned: bool) -> str:
-    columns = ", ".join(f"{literal(name)}: 'varchar'" for name in header.names)
+    columns = ", ".join(f"{identifier(name)}: 'varchar'" for name in header.names)
     return f"""select * from read_csv(
         {file_list(paths)}, auto_detect = false, strict_mode = true, columns = {{{columns}}},
         header = true, delim = {literal(header.delimiter)}, quote = '"', escape = '"',
