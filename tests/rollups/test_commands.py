@@ -141,3 +141,15 @@ def test_escapes_do_not_reach_the_terminal(cli):
 )
 def test_bad_input_is_named(cli, run_dir, arguments, message):
     assert message in cli(*arguments, exit=2).stderr
+
+
+def test_a_rate_with_a_word_for_missing_names_the_word_and_the_option(cli, tmp_path):
+    (tmp_path / "r.csv").write_text("id,ok\n1,TRUE\n2,NA\n3,FALSE\n")
+    for kind in ("--rate", "--mean"):
+        assert "pass --null NA" in cli("rollup", "r.csv", kind, "ok", exit=2).stderr
+    assert "50.0%" in cli("rollup", "r.csv", "--rate", "ok", "--null", "NA").stdout
+
+
+def test_a_rare_rate_is_not_rounded_away(cli, tmp_path, scored):
+    pq.write_table(scored(a=(3, 80_000)), tmp_path / "rare.parquet")
+    assert "0.004% (95% CI 0.001-0.011%, n=80000)" in cli("rollup", "rare.parquet").stdout

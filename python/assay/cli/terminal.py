@@ -12,6 +12,7 @@ from decimal import Decimal
 import click
 
 from assay.formats import JSON_STRING, NOT_FINITE
+from assay.reports.figures import percent
 
 _WIDEST_CELL = 60
 _SHORT_FLOAT = 12
@@ -57,7 +58,8 @@ def rate(
     """`7.8% (95% CI 6.9-8.8%, n=3090)`: no rate is shown without its interval and its n."""
     if point is None or low is None or high is None:
         return f"no data (n={n})"
-    return f"{point:.1%} ({confidence * 100:g}% CI {low * 100:.1f}-{high:.1%}, n={n})"
+    shown, interval = percent(point, low, high, dash="-")
+    return f"{shown} ({confidence * 100:g}% CI {interval}, n={n})"
 
 
 def number(value: float | None) -> str:

@@ -36,10 +36,10 @@ def estimate(
     return middle, " to ".join(limits)
 
 
-def percent(point: float, low: float, high: float) -> tuple[str, str]:
+def percent(point: float, low: float, high: float, dash: str = "–") -> tuple[str, str]:
     """A rate and its interval, with as many decimals as keep the limits apart."""
     places = max(1, -math.floor(math.log10((high - low) * 100 or 1)))
-    return f"{point:.{places}%}", f"{low * 100:.{places}f}–{high:.{places}%}"
+    return f"{point:.{places}%}", f"{low * 100:.{places}f}{dash}{high:.{places}%}"
 
 
 def count(n: int, noun: str) -> str:
