@@ -22,7 +22,7 @@ def features(flights: pa.Table, train: pa.Table) -> sparse.csr_matrix:
 
 def evaluate(train: pa.Table, *, seed: int, holdout: pa.Table) -> pa.Table:
     """Train on `train`, and score each row of `holdout`."""
-    model = LogisticRegression(solver="liblinear", tol=1e-6, random_state=seed)
+    model = LogisticRegression(solver="newton-cg", tol=1e-6, random_state=seed)
     model.fit(features(train, train), train["on_time"].to_numpy())
     chance = model.predict_proba(features(holdout, train))[:, 1]
     correct = (chance >= 0.5) == holdout["on_time"].to_numpy()
