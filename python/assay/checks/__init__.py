@@ -9,6 +9,7 @@ from assay.errors import AssayError
 from assay.macros import call, render
 from assay.session import Connection, Relation
 from assay.sources import POSITION, Source, Table, opened
+from assay.sources.dictionaries import with_dictionaries
 
 __all__ = [
     "Check",
@@ -23,6 +24,7 @@ __all__ = [
 
 Key = str | Sequence[str] | None
 
+_MATCHING = ("regex", "in_set", "not_in_set")
 # Operators of a plan that may hand rows on in another order than they came.
 _REORDERING = re.compile(r'"name": "[^"]*(JOIN|WINDOW|PRODUCT)', re.IGNORECASE)
 
@@ -59,9 +61,12 @@ def check_summary(
 
 def summary_sql(table: Table, checks: list[Check], by: Any, key: Key) -> str:
     """The SQL of `check_summary`, for prepared checks."""
-    source, order = table.sql, _key(table, key, "check_summary")
+    order = _key(table, key, "check_summary")
     if _need_order(checks) and table.positioned:
         source, order = table.positioned, [*order, POSITION]
+    else:
+        matched = (check["column"] for check in checks if check["kind"] in _MATCHING)
+        source = with_dictionaries(table, matched)
     return render("check_summary", source, checks, by, order, dialect=table.dialect)
 
 

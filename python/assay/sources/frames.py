@@ -1,5 +1,6 @@
 """Opens data in memory by way of Arrow. Neither pandas nor Polars is needed."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from assay.errors import AssayError
@@ -18,11 +19,12 @@ def open_frame(session: Session, frame: Any) -> Table:
     for index, field in enumerate(rows.schema):
         if field.type == pa.float16():
             rows = rows.set_column(index, field.name, rows[index].cast(pa.float32()))
-    return Table.of(
+    table = Table.of(
         session,
         session.register(rows),
         lambda: session.register(rows.append_column(POSITION, pa.arange(0, len(rows)))),
     )
+    return replace(table, frame=rows)
 
 
 def as_arrow(frame: Any) -> "pa.Table":

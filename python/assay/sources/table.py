@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from assay.errors import AssayError
 from assay.macros import identifier, render
 from assay.session import Session
-from assay.sources.advice import why_not_dates, why_not_numbers, why_not_rates
+from assay.sources.advice import why_not_dates, why_not_labels, why_not_numbers, why_not_rates
 from assay.sources.options import Csv
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 POSITION = "assay_position"
 MAX_COLUMNS = 10_000
@@ -32,6 +35,10 @@ class Table:
     dialect: str = "duckdb"
     csv: Csv | None = None
     """The options with which it was read, if from CSV."""
+    as_written: str | None = None
+    """What follows `from` for the same rows as text, if from CSV."""
+    frame: "pa.Table | None" = None
+    """Its rows, if they came in memory."""
 
     @classmethod
     def of(
@@ -100,6 +107,12 @@ class Table:
     def require_dates(self, *names: str) -> None:
         """The same for dates and timestamps."""
         self._require(names, "dates", why_not_dates)
+
+    def require_labels(self, *names: str) -> None:
+        """Refuse a column of labels in which 3.1 and 3.10 were read as one number."""
+        for column in map(self.column, names):
+            if self.columns.get(column) == "DOUBLE" and (reason := why_not_labels(self, column)):
+                raise AssayError(f"the column {column!r} was read as numbers, but {reason}")
 
     def _require(
         self, names: Iterable[str], wanted: str, why: Callable[["Table", str], str | None]
