@@ -52,7 +52,7 @@ def test_a_failure_shows_its_traceback_and_keeps_finished_work(workers, tmp_path
     assert "in fragile" in str(caught.getrepr(style="native"))
     monkeypatch.delenv("BREAK")
     kept = re.search(r"cache='(.*)'", caught.value.__notes__[0])[1]
-    assert sensor_study(evaluate=fragile, cache=kept).run().reused in (13, 14)
+    assert sensor_study(evaluate=fragile, cache=kept).run().reused in (13, 14, 15)
 
 
 def test_a_worker_that_dies_is_reported():

@@ -44,7 +44,8 @@ def executing(
             yield threads, workers
     else:
         with _processes(workers) as processes:
-            yield processes, workers
+            # With the next frame already on its way, a worker that finishes does not wait for it.
+            yield processes, workers + 1
 
 
 @contextmanager
