@@ -8,7 +8,7 @@
         {% endfor %}
     {% endfor %}
     {% if not metrics %}
-        {% do assay._refuse(macro, 'there is no metric. Name columns of booleans as rates, or of numbers as means.') %}
+        {% do assay._refuse(macro, 'there is no metric. Name columns of booleans or of 0 and 1 as rates, or of numbers as means.') %}
     {% endif %}
     {% do assay._columns(metrics | map(attribute='name') | list, macro, 'the list of rates and means', most=200) %}
     {% do return(metrics) %}

@@ -60,6 +60,7 @@ def grade_sql(
         means = means or [name for name in names if name not in data.rates]
     elif table.columns:
         table.require_numbers(*names)
+        table.require_labels(*(key for metric in metrics for key in metric["grain"]))
         means = means or [name for name in names if not _is_rate(table, name)]
     return table.render("grade", scorecard, manifest, means, unit, require)
 

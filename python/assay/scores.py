@@ -35,13 +35,12 @@ class Scores:
         self.table.require_rates(*_columns(rates))
         if self.records:
             self.records.require_keys(_columns(by))
-        for name in _columns(by) + call("_columns", given.get("key"), macro, "key"):
-            self.table.column(name)
+        roles = [role for name in _ROLES for role in call("_strata", given.get(name), macro, name)]
+        self.table.require_labels(*_columns(roles))
         if rates or means:
             return given
         if self.records:
             return given | {"rates": self.records.rates, "means": self.records.means}
-        roles = (role for name in _ROLES for role in call("_strata", given.get(name), macro, name))
         taken = self.table.among(role["name"] for role in roles)
         columns = self.table.columns
         return given | {"rates": [c for c in columns if columns[c] == "BOOLEAN" and c not in taken]}

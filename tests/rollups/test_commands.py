@@ -153,3 +153,19 @@ def test_a_rate_with_a_word_for_missing_names_the_word_and_the_option(cli, tmp_p
 def test_a_rare_rate_is_not_rounded_away(cli, tmp_path, scored):
     pq.write_table(scored(a=(3, 80_000)), tmp_path / "rare.parquet")
     assert "0.004% (95% CI 0.001-0.011%, n=80000)" in cli("rollup", "rare.parquet").stdout
+
+
+def test_versions_that_are_one_number_are_not_pooled_unasked(cli, tmp_path):
+    (tmp_path / "r.csv").write_text("v,ok\n3.1,true\n3.10,false\n4,true\n4.0,true\n")
+    for role in ("--by", "--unit", "--within"):
+        assert "both '3.1' and '3.10'" in cli("rollup", "r.csv", role, "v", exit=2).stderr
+    for option, sizes in [("--text", [4, 1, 1, 1, 1]), ("--number", [4, 2, 2])]:
+        cells = cli("rollup", "r.csv", "--by", "v", option, "v", "--format", "json").json
+        assert [cell["n"] for cell in cells] == sizes
+
+
+def test_a_column_in_doubt_stops_only_what_uses_it(cli, tmp_path):
+    (tmp_path / "r.csv").write_text("day;cost;ok\n01/02/2024;1.234;true\n03/04/2024;5;false\n")
+    assert "50.0%" in cli("rollup", "r.csv").stdout
+    assert "day or month first" in cli("rollup", "r.csv", "--by", "day", exit=2).stderr
+    assert "could group thousands" in cli("rollup", "r.csv", "--mean", "cost", exit=2).stderr

@@ -1,10 +1,10 @@
-"""Says why a column is text, and which option would read it otherwise."""
+"""Says why a column does not hold what is needed, and which option would read it otherwise."""
 
 import re
 from typing import TYPE_CHECKING
 
 from assay.formats import format_of
-from assay.macros import literal, render
+from assay.macros import identifier, literal, render
 from assay.sources.kinds import BOOLEAN, ISO_TIMESTAMP, ZONE, number_pattern
 from assay.sources.options import option
 
@@ -50,6 +50,24 @@ def why_not_rates(table: "Table", column: str) -> str | None:
     return (
         f"it holds {value[:80]!r}. If that means missing, pass {option('null', value)}."
         " If it is an answer, give the rate as a SQL condition, such as \"ok=answer = 'yes'\"."
+    )
+
+
+def why_not_labels(table: "Table", column: str) -> str | None:
+    """None unless a fraction is spelled in two ways, as versions and question numbers are."""
+    if not table.csv or column in table.among(table.csv.number):
+        return None
+    rows = table.session.rows(
+        "select min(text) as short, max(text) as long"
+        f" from (select trim({identifier(column)}) as text from {table.as_written})"
+        " where regexp_matches(text, '[.]0*[1-9][0-9]*$')"
+        " group by rtrim(text, '0') having short <> long order by short limit 1"
+    )
+    if not rows:
+        return None
+    return (
+        f"it holds both {rows[0]['short']!r} and {rows[0]['long']!r}. If they differ, pass"
+        f" {option('text', column)}. If they are one number, pass {option('number', column)}."
     )
 
 

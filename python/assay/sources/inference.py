@@ -3,9 +3,9 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
-from assay.errors import AssayError
-from assay.macros import identifier, literal
+from assay.macros import identifier, literal, render
 from assay.session import Session
 from assay.sources.kinds import DECIMAL, Kind
 from assay.sources.options import Csv
@@ -22,10 +22,7 @@ def typed(text: Table, candidates: dict[str, list[Kind]], csv: Csv | None = None
     """A stored table in which each named column has the first of its kinds that all values fit."""
     values = {name: identifier(name) for name in text.columns}
     for name, kind in _settle(text.session, text.sql, candidates).items():
-        if kind.doubt:
-            value = text.first_text(name, "regexp_matches(assay_value, '[0-9][-./]')")
-            raise AssayError(f"{text.files[0]}: {kind.doubt(name, value or '')}")
-        read = kind.read(values[name])
+        read = _refusal(text, name, kind) or kind.read(values[name])
         values[name] = (_as_decimal(text, read) or values[name]) if kind.type == DECIMAL else read
     listed = ", ".join(f"{value} as {identifier(name)}" for name, value in values.items())
     sql = f"(select {listed} from {text.sql})"
@@ -33,7 +30,17 @@ def typed(text: Table, candidates: dict[str, list[Kind]], csv: Csv | None = None
     if len(values) > _MANY_COLUMNS:
         sql = text.session.store(sql)
         positioned = numbered(sql)
-    return Table.of(text.session, sql, lambda: positioned, text.files, csv)
+    table = Table.of(text.session, sql, lambda: positioned, text.files, csv)
+    return replace(table, as_written=text.sql) if csv else table
+
+
+def _refusal(text: Table, name: str, kind: Kind) -> str | None:
+    """For a column that can be read in two ways, SQL that stops only a query that uses it."""
+    if kind.doubt is None:
+        return None
+    value = text.first_text(name, "regexp_matches(assay_value, '[0-9][-./]')")
+    fail = render("_fail", [f"{text.files[0]}: {kind.doubt(name, value or '')}"])
+    return f"try_cast(case when {identifier(name)} is not null then {fail} end as {kind.type})"
 
 
 def _settle(session: Session, stored: str, candidates: dict[str, list[Kind]]) -> dict[str, Kind]:
