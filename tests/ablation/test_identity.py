@@ -54,6 +54,11 @@ def test_any_change_in_a_value_is_an_edit(value):
     assert first == again != other
 
 
+def test_a_value_that_cannot_be_read_is_never_taken_for_the_same():
+    closed = "con = duckdb.connect(); held = con.sql('select 1'); con.close()"
+    assert identity(closed) != identity(closed)
+
+
 def test_another_process_finds_the_same_values():
     code = "from tests.ablation.test_identity import *\n"
     code += "print([identity('held = ' + value.replace('N', '2')) for value in VALUES])"

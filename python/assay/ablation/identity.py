@@ -50,9 +50,10 @@ class _Walk:
         self._visited: list[object] = []  # An id is used again once its object is freed.
 
     def whole(self, hook: object) -> str:
+        """A hook whose values cannot be read still runs, and is like no other."""
         try:
             return self._digest(hook)
-        except RecursionError:
+        except Exception:
             return secrets.token_hex()
 
     def _digest(self, value: object) -> str:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
-_ASSAY = Path(__file__).parents[1]
+_NOT_OWN = (Path(sysconfig.get_path("stdlib")), Path(__file__).parents[1])
 
 
 def is_own(module: str) -> bool:
@@ -15,7 +15,7 @@ def is_own(module: str) -> bool:
     place = _place(module.partition(".")[0])
     if place is None or {"site-packages", "dist-packages"} & set(place.parts):
         return False
-    return not any(map(place.is_relative_to, [sysconfig.get_path("stdlib"), _ASSAY]))
+    return not any(map(place.is_relative_to, _NOT_OWN))
 
 
 def sources_of(modules: set[str], always: str | None) -> list[str]:
