@@ -82,7 +82,7 @@ def test_rows_that_no_evaluation_scores_do_not_count():
 
     result = sensor_study(evaluate=hook, holdout={"share": 0.2, "by": "sensor"}).run()
     assert {(row["n"], row["point"]) for row in rows(result.rollups)} == {(40, 1)}
-    assert result.notes == ["20 holdout rows have no error, and do not count."]
+    assert result.notes == ["Holdout rows with no error do not count (20)."]
 
 
 def per_row(holdout, values=0.5):

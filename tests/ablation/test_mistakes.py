@@ -5,6 +5,7 @@ import pytest
 from tests.ablation.studies import IN_RANGE, distance, rows, sensor_study, sensors, study_file
 
 import assay
+from assay.reports.advice import advice
 
 NEVER_CALLED = "def evaluate(train, seed):\n    raise SystemExit('trained')\n"
 
@@ -85,3 +86,11 @@ def test_a_frame_with_numbered_columns_takes_injections():
     frame = pd.DataFrame([1.5] * 100)
     study = assay.Ablation(frame, evaluate=lambda train, seed: train[0].count(), repeats=1)
     assert rows(study.inject("null", "0", rates=[0.1]).run().effects)[0]["delta"] == -10
+
+
+def test_advice_points_out_a_control_that_removes_the_variants_own_rows():
+    study = sensor_study(control=assay.Matched("sensor"), repeats=3).drop_groups("sensor", ["a"])
+    (piece,) = advice(study.run().findings())
+    readings = sensors().to_pandas().set_index("sensor")["reading"]
+    change = abs(readings["b"].mean() - 20) - abs(readings.mean() - 20)
+    assert f"Against the full table the change is {change:+.4g}." in piece.sentence

@@ -179,7 +179,5 @@ class AblationResult:
                 f" and metric = {literal(self.metric)}"
             )
             if row["n"]:
-                remarks.append(
-                    f"{row['n']:,} holdout rows have no {self.metric}, and do not count."
-                )
+                remarks.append(f"Holdout rows with no {self.metric} do not count ({row['n']:,}).")
         return remarks

@@ -57,6 +57,13 @@ def _on_removal(findings: Findings, subject: str, effect: Row, added: Row | None
     action = _action(findings, effect)
     if effect["verdict"] == "helps" and action == KEEP:
         sentences.append("But it does not clearly beat the full table, so it is not recommended.")
+    if effect["low"] == effect["high"] == 0 != effect["delta_vs_full"]:
+        limits = {"low": effect["full_low"], "high": effect["full_high"]}
+        change = _amount(findings, effect["delta_vs_full"], {**effect, **limits}, "+")
+        sentences.append(
+            "Its control scores exactly the same, as when it is matched on the column that picks"
+            f" the rows. Against the full table the change is {change}."
+        )
     sentences += _caveats(findings, effect)
     if added and added["verdict"] == "redundant":
         sentences.append("It adds nothing clear to the other checks.")
