@@ -82,8 +82,8 @@ class Folds(BaseCrossValidator):  # type: ignore[misc]
             with opened(X) as table:
                 frame = table.session.arrow(f"from {table.sql}")
             columns |= {name: frame[name] for name in frame.column_names if name != "fold"}
-        if y is not None and np.ndim(y) == 1:
-            columns["assay_y"] = pa.array(np.asarray(y), from_pandas=True)
+        if np.shape(y) in ((rows,), (rows, 1)):
+            columns["assay_y"] = pa.array(np.asarray(y).ravel(), from_pandas=True)
             columns.setdefault("y", columns["assay_y"])
             labels = type_of_target(y) in ("binary", "multiclass")
             if labels and options["by"] is None and options["bins"] is None:

@@ -60,3 +60,13 @@ def test_folds_that_do_not_fit_are_refused():
         list(assay.cv(FRAME, 3).split(X[:10]))
     with pytest.raises(assay.AssayError, match="groups would not stay whole"):
         list(assay.cv(FRAME, 3).split(X, Y, FRAME.g))
+
+
+def test_a_target_in_a_table_of_one_column_is_still_the_stratum():
+    y = (np.arange(100) < 20).reshape(-1, 1)
+    assert [y[test].sum() for _, test in assay.cv(k=10).split(np.zeros((100, 1)), y)] == [2] * 10
+
+
+def test_a_number_in_place_of_the_table_is_explained():
+    with pytest.raises(assay.AssayError, match=r"Write cv\(k=5\)"):
+        assay.cv(5)
