@@ -6,7 +6,6 @@ from pathlib import Path
 
 import duckdb
 import yaml
-from tests.benchmarks.measuring import apart
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "build" / "benchmarks"
@@ -83,7 +82,7 @@ def _written(sql, name):
     path = _place(sql, name)
     if not path.exists():
         partial = path.with_stem("partial")
-        apart(lambda: duckdb.connect().execute(f"copy ({sql}) to '{partial}'").close())
+        duckdb.connect().execute(f"copy ({sql}) to '{partial}'").close()
         partial.rename(path)
     return path
 

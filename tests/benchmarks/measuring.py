@@ -1,7 +1,6 @@
 """Times work in a process of its own, so that no contender inherits another's heap or caches."""
 
 import math
-import multiprocessing
 import re
 import statistics
 import subprocess
@@ -10,6 +9,8 @@ import time
 import traceback
 from dataclasses import dataclass
 from pathlib import Path
+
+import loky
 
 ASSAY = Path(sys.executable).with_name("assay")
 
@@ -43,45 +44,30 @@ class Measured:
 
 
 def apart(function):
-    """What a function returns in a forked process. DuckDB and Polars never run in the parent."""
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-
-    def child():
+    """What a function returns in a new process. A fork would slow Polars's allocator."""
+    with loky.ProcessPoolExecutor(1) as process:
         try:
-            sender.send(function())
+            return process.submit(function).result()
         except Exception:
-            sender.send(Failed(traceback.format_exc()))
-
-    process = context.Process(target=child)
-    process.start()
-    sender.close()
-    try:
-        result = receiver.recv()
-    except EOFError:
-        result = Failed("the process died")
-    process.join()
-    if isinstance(result, Failed):
-        raise result
-    return result
+            raise Failed(traceback.format_exc()) from None
 
 
-def call(work, answer, given=lambda: None, budget=2.0):
+def call(*arguments, **options):
+    return apart(lambda: call_here(*arguments, **options))
+
+
+def call_here(work, answer, given=lambda: None, budget=2.0):
     """Times `work(given())`. Memory is the first run's peak, above what the process held."""
+    argument = given()
 
-    def child():
-        argument = given()
+    def once(first):
+        Path("/proc/self/clear_refs").write_text("5")
+        held, start = _memory("VmRSS"), time.perf_counter()
+        result = work(argument)
+        seconds = time.perf_counter() - start
+        return Measured(seconds, _memory("VmHWM") - held, answer(result) if first else None)
 
-        def once(first):
-            Path("/proc/self/clear_refs").write_text("5")
-            held, start = _memory("VmRSS"), time.perf_counter()
-            result = work(argument)
-            seconds = time.perf_counter() - start
-            return Measured(seconds, _memory("VmHWM") - held, answer(result) if first else None)
-
-        return _repeated(once, budget)
-
-    return apart(child)
+    return _repeated(once, budget)
 
 
 def command(arguments, answer=lambda: None, budget=2.0):
@@ -93,7 +79,7 @@ def command(arguments, answer=lambda: None, budget=2.0):
         if done.returncode:
             raise Failed(f"{arguments} exited with {done.returncode}: {done.stderr}")
         seconds, memory = done.stdout.split()
-        return Measured(float(seconds), int(memory), apart(answer) if first else None)
+        return Measured(float(seconds), int(memory), answer() if first else None)
 
     return _repeated(once, budget)
 
@@ -116,10 +102,24 @@ def against(ratio, at_least=None, at_most=None):
     return {"Ratio": f"{ratio:.2f}x", "Target": f"{target}, {'met' if met else '**missed**'}"}
 
 
+def beside(work, ours, peer, theirs, target=None, slack=1e-9):
+    """A table's row for assay and a peer, whose answers must agree."""
+    agree(ours.answer, theirs.answer, slack)
+    return {
+        "Work": work,
+        "Peer": peer,
+        "assay's time": ours.time,
+        "Peer's time": theirs.time,
+        **against(theirs.seconds / ours.seconds, at_least=target),
+        "assay's memory": ours.megabytes,
+        "Peer's memory": theirs.megabytes,
+    }
+
+
 def _repeated(once, budget):
     """The median of up to five runs after a warm-up, in `budget` seconds. Slow work runs once."""
     first = once(first=True)
-    runs = min(5, int(budget / first.seconds))
+    runs = min(5, round(budget / first.seconds))
     times = [once(first=False).seconds for _ in range(runs)] or [first.seconds]
     return Measured(statistics.median(times), first.memory, first.answer)
 

@@ -12,24 +12,11 @@ import pyarrow as pa
 from fairlearn.metrics import MetricFrame, selection_rate
 from sklearn.model_selection import train_test_split
 from tests.benchmarks import data
-from tests.benchmarks.measuring import ASSAY, against, agree, call, command
+from tests.benchmarks.measuring import ASSAY, against, beside, call, command
 
 import assay
 
 SHARES = {"train": 0.75, "test": 0.25}
-
-
-def row(work, ours, peer, theirs, target=None, slack=1e-9):
-    agree(ours.answer, theirs.answer, slack)
-    return {
-        "Work": work,
-        "Peer": peer,
-        "assay's time": ours.time,
-        "Peer's time": theirs.time,
-        **against(theirs.seconds / ours.seconds, at_least=target),
-        "assay's memory": ours.megabytes,
-        "Peer's memory": theirs.megabytes,
-    }
 
 
 def split(key, targets, scale):
@@ -69,7 +56,7 @@ def split(key, targets, scale):
     for peer, target in targets.items():
         theirs = call(lambda _, run=peers[peer]: run(), trained)
         # The tools may round a stratum's quota differently, by one row.
-        yield row(work, ours, peer, theirs, target, slack=40 / rows)
+        yield beside(work, ours, peer, theirs, target, slack=40 / rows)
 
 
 def rollup(scale):
@@ -87,7 +74,7 @@ def rollup(scale):
         lambda cells: sorted(cells["point"].to_pylist()),
     )
     theirs = call(polars, lambda grains: sorted(x for g in grains for x in [*g["ok"], *g["score"]]))
-    yield row(f"Roll up {rows:,} rows: a rate, a mean, 3 keys", ours, "Polars", theirs, 3)
+    yield beside(f"Roll up {rows:,} rows: a rate, a mean, 3 keys", ours, "Polars", theirs, 3)
 
 
 def checks(scale):
@@ -118,7 +105,7 @@ def checks(scale):
         theirs = call(
             lambda x, opened=opened: pointblank(opened(x)), lambda n: [*n.values()], given
         )
-        yield row(f"Six checks on {rows:,} rows of {kind}", ours, "pointblank", theirs, 2)
+        yield beside(f"Six checks on {rows:,} rows of {kind}", ours, "pointblank", theirs, 2)
 
 
 def touchstone(rows, scored, target, scale):
@@ -137,7 +124,7 @@ def touchstone(rows, scored, target, scale):
     program = ASSAY.with_name("touchstone")
     theirs = command([program, "estimate", run, *by, "--out", data.FOLDER], estimates)
     work = f"`assay rollup` on {rows:,} records{' with a score' if scored else ''}"
-    yield row(work, ours, "Touchstone", theirs, target)
+    yield beside(work, ours, "Touchstone", theirs, target)
     if not scored:
         ratio = against(theirs.memory / ours.memory, at_least=4)
         yield {"Work": "The same, by memory", "Peer": "Touchstone", **ratio}
@@ -163,7 +150,7 @@ def fairlearn(scale):
     theirs = call(
         metric_frame, lambda rates: sorted(np.append(rates.by_group, rates.overall)), given
     )
-    yield row(f"Rates by two keys, {rows:,} rows of pandas", ours, "fairlearn", theirs, 50)
+    yield beside(f"Rates by two keys, {rows:,} rows of pandas", ours, "fairlearn", theirs, 50)
 
 
 CASES = {

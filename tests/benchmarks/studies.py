@@ -4,8 +4,7 @@ import random
 
 import polars as pl
 from tests.benchmarks import data
-from tests.benchmarks.measuring import ASSAY, against, agree, call, command
-from tests.benchmarks.peers import row
+from tests.benchmarks.measuring import ASSAY, against, agree, beside, call, command
 
 import assay
 
@@ -46,7 +45,7 @@ def overhead(scale):
     ours, theirs = (
         call(study, sorted, lambda: pl.read_parquet(path)) for study in (with_assay, with_sets)
     )
-    yield row(f"Six checks, {rows:,} rows of Polars, a free hook", ours, "Sets", theirs, 2)
+    yield beside(f"Six checks, {rows:,} rows of Polars, a free hook", ours, "Sets", theirs, 2)
     size = call(pl.read_parquet, pl.DataFrame.estimated_size, lambda: path, budget=0).answer
     ratio = against(ours.memory / size, at_most=3)
     yield {"Work": f"The same, memory over the table's {size / 1e6:,.0f} MB", **ratio}

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import duckdb
 import polars as pl
+import pyarrow as pa
 from tests.benchmarks import data
-from tests.benchmarks.measuring import ASSAY, Measured, agree, apart, call, command
+from tests.benchmarks.measuring import ASSAY, Measured, agree, apart, call_here, command
 from tests.benchmarks.operations import AREAS, OPERATIONS
 from tests.engines.engines import started
 from tests.engines.project import Project
@@ -20,17 +21,27 @@ def over(path, operation):
     return f"with t as not materialized (from '{path}') {operation.plain}"
 
 
-def in_python(operation, path, in_memory):
+def in_python(operation, path, in_memory, budget=0.15):
     def plain(source):
         con = duckdb.connect()
         if not in_memory:
-            return con.sql(over(path, operation)).to_arrow_table()
-        return con.register("t", source.to_arrow()).sql(operation.plain).to_arrow_table()
+            return con.sql(over(source, operation)).to_arrow_table()
+        return con.register("t", pa.table(source)).sql(operation.plain).to_arrow_table()
 
-    given = partial(pl.read_parquet if in_memory else Path, path)
+    source = pl.read_parquet(path).rechunk() if in_memory else path
     answer = partial(data.numbers, operation.answer)
     works = [lambda source: operation.python(source).to_arrow_table(), plain]
-    return [call(work, answer, given, budget=0.25) for work in works]
+    return [call_here(work, answer, lambda: source, budget) for work in works]
+
+
+def from_files_and_frames(paths):
+    """All in one process. A run on a small table is the warm-up."""
+    pairs = {}
+    for name, path in paths.items():
+        operation = OPERATIONS[name]
+        in_python(operation, operation.table(1000), in_memory=True, budget=0)
+        pairs[name] = [in_python(operation, path, in_memory) for in_memory in (False, True)]
+    return pairs
 
 
 def as_command(operation, path):
@@ -65,12 +76,13 @@ def sweep(names, size, scale):
     rows = max(1000, int(size * scale))
     paths = {name: OPERATIONS[name].table(rows) for name in names}
     models = apart(partial(under_dbt, paths))
+    calls = apart(partial(from_files_and_frames, paths))
     for name, path in paths.items():
         operation = OPERATIONS[name]
         pairs = {
             "dbt": models[name],
-            "Python, file": in_python(operation, path, in_memory=False),
-            "Python, frame": in_python(operation, path, in_memory=True),
+            "Python, file": calls[name][0],
+            "Python, frame": calls[name][1],
             "Command": as_command(operation, path),
         }
         row = {"Operation": name.replace("_", " ")}
