@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -83,12 +84,14 @@ def whole_folder(
 
 def refuse_to_replace(path: Path, inputs: Iterable[Path]) -> None:
     """Refuse an output that is an input under any name or link, or that is no ordinary file."""
-    target = _followed(path)
-    if not target.exists():
-        return
-    if not target.is_file():
+    # One look, since another run on the same folder may move the file between two.
+    try:
+        found = _followed(path).stat()
+    except OSError:
+        return  # If it is more than absent, writing it will say so.
+    if not stat.S_ISREG(found.st_mode):
         raise AssayError(f"{path} is not an ordinary file. Name a file to write.")
-    if any(source.exists() and target.samefile(source) for source in map(Path, inputs)):
+    if any(each.exists() and os.path.samestat(found, each.stat()) for each in map(Path, inputs)):
         raise AssayError(f"{path} is an input, and would be replaced. Choose another name.")
 
 

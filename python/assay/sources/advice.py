@@ -42,7 +42,9 @@ def why_not_numbers(table: "Table", column: str) -> str | None:
 
 def why_not_rates(table: "Table", column: str) -> str | None:
     """None where no option of a CSV file would help: the macro then has the word."""
-    value = table.csv and table.first_text(column, f"{render('_as_bit', 'assay_value')} is null")
+    if not table.csv:
+        return None
+    value = table.first_text(column, f"{render('_as_bit', 'assay_value')} is null")
     if value is None:
         return None
     if re.fullmatch(r"[01],0+", value):
