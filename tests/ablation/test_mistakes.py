@@ -11,31 +11,21 @@ NEVER_CALLED = "def evaluate(train, seed):\n    raise SystemExit('trained')\n"
 
 
 @pytest.mark.parametrize("metrics", [["RMSE"], ["accuracy", "val_loss"], ["error rate"]])
-def test_a_loss_needs_its_direction(metrics):
-    calls = []
-
+def test_a_loss_gets_no_verdict_without_its_direction(metrics):
     def hook(train, seed):
-        calls.append(seed)
-        return dict.fromkeys(metrics, 1)
+        return dict.fromkeys(metrics, distance(train, seed=seed))
 
-    with pytest.raises(assay.AssayError, match=f"'{metrics[-1]}' sounds like a loss"):
-        assay.Ablation(sensors(), [IN_RANGE], evaluate=hook).run()
-    with pytest.raises(assay.AssayError, match="sounds like a loss"):
-        assay.Ablation(sensors(), [IN_RANGE], evaluate=hook, metric=metrics[-1]).run()
-    assert calls == [0]
+    for metric in (None, metrics[-1]):
+        result = assay.Ablation(sensors(), [IN_RANGE], evaluate=hook, metric=metric).run()
+        assert dict(result.effects.select("metric, verdict").fetchall())[metrics[-1]] is None
+        assert "higher_is_better" in result.notes[0]
+        assert result.tables["worst_strata"].fetchall() == []
 
 
 @pytest.mark.parametrize("metric", ["neg_log_loss", "answer", "power"])
 def test_other_names_keep_the_default_direction(metric):
     study = assay.Ablation(sensors(), [IN_RANGE], evaluate=distance, metric=metric, repeats=1)
     assert study.run().higher_is_better == {metric: True}
-
-
-def test_a_loss_from_elsewhere_needs_its_direction(tmp_path):
-    study = assay.Ablation(sensors(), [IN_RANGE], repeats=1)
-    study.export(tmp_path)
-    with pytest.raises(assay.AssayError, match="'mae' sounds like a loss"):
-        study.load_results(pd.read_csv(tmp_path / "results.csv").assign(metric="mae", value=1))
 
 
 @pytest.mark.parametrize(

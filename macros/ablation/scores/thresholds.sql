@@ -70,6 +70,7 @@ assay_reasoned as (
         when most_tried is null then 'every rate was left out of the plan'
         when most_tried <= 1e-12 then 'the injected rows do not fail the check'
         when {{ ablation.repeats }} < 3 then 'a threshold needs three repeats'
+        when slope is null then 'the study does not give higher_is_better for the metric'
         when slope - margin <= 0 then 'the injected faults do no clear harm'
         when slope * most_tried < {{ assay._literal(tolerance | float) }} * (1 - 1e-9) then 'the harm stays under the tolerance at every rate tried; inject at higher rates'
         end as reason

@@ -1,7 +1,7 @@
 {# worst_stratum for every version, metric with a direction, and grain. #}
 {% macro _ablation_worst_strata(rollups, study) -%}
 {%- set higher = study.ablation.higher_is_better -%}
-{%- for direction in (higher.values() | unique if higher is mapping else [higher]) %}
+{%- for direction in (higher.values() | unique if higher is mapping else [higher is none or higher]) %}
 {{ 'union all' if not loop.first }}
 select * from (
     with assay_directed as (select * from {{ rollups }} where {{ assay._direction(study) }} = {{ 1 if direction else -1 }})

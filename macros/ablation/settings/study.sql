@@ -35,7 +35,7 @@
     {% set place = study.place %}
     {% set defaults = {
         'evaluate': none, 'evaluate_version': none, 'pass_as': none, 'results': none,
-        'metric': none, 'higher_is_better': true, 'tolerance': none,
+        'metric': none, 'higher_is_better': none, 'tolerance': none,
         'holdout': none, 'control': 'size_matched', 'repeats': 5, 'seed': 0,
         'by': [], 'min_n': 30, 'strategies': ['drop_each']} %}
     {% set ablation = dict(defaults, **assay._known_keys(given, defaults, place, 'ablation')) %}
@@ -63,9 +63,6 @@
     {% do ablation.update(assay._strategies(ablation.strategies, study, ablation.seed)) %}
     {% if ablation.tolerance is not none and not ablation.injects %}
         {% do assay._refuse(place, '`tolerance` turns the harm of injected faults into thresholds. Add an inject strategy, or remove it.') %}
-    {% endif %}
-    {% if ablation.results is not none and ablation.metric is not none and 'higher_is_better' not in given %}
-        {% do assay._refuse_unstated_losses([ablation.metric], place) %}
     {% endif %}
     {% do return(ablation) %}
 {% endmacro %}
@@ -111,10 +108,12 @@
 {% endmacro %}
 
 
-{# One boolean for every metric, or a mapping by metric. A boolean beside a named metric speaks for
+{# None, one boolean for every metric, or a mapping by metric. A boolean beside a named metric speaks for
    that one alone: an error and an accuracy from one hook must not share a direction by accident. #}
 {% macro _study_directions(higher_is_better, metric, place) %}
-    {% if higher_is_better is not mapping %}
+    {% if higher_is_better is none %}
+        {% do return(none) %}
+    {% elif higher_is_better is not mapping %}
         {% do assay._boolean(higher_is_better, place, 'higher_is_better') %}
         {% do return(higher_is_better if metric is none else {metric: higher_is_better}) %}
     {% endif %}
@@ -125,14 +124,4 @@
         {% do assay._refuse(place, 'higher_is_better must say true or false for the metric ' ~ assay._shown(metric) ~ '.') %}
     {% endif %}
     {% do return(higher_is_better) %}
-{% endmacro %}
-
-
-{# By default higher is better, which would turn every verdict on an error or a loss upside down. #}
-{% macro _refuse_unstated_losses(metrics, place) %}
-    {% set loss = '(?<![a-z])(err(or)?s?|(log)?loss|r?msl?e|mae|s?mape|brier|deviance|perplexity|nll|[wc]er|crps)(?![a-z])' %}
-    {% for name in metrics if modules.re.search(loss, name | lower) and not (name | lower).startswith('neg') %}
-        {% do assay._refuse(place, 'the metric ' ~ assay._shown(name) ~ ' sounds like a loss, and the study does not say which way is better. Give higher_is_better '
-            ~ ('as false, or as true.' if metrics | length == 1 else 'a mapping from each of ' ~ metrics | join(', ') ~ ' to true or false.')) %}
-    {% endfor %}
 {% endmacro %}

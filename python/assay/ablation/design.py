@@ -74,6 +74,7 @@ class Ablation:
             "evaluate_version": evaluate_version,
             "pass_as": pass_as,
             "metric": metric,
+            "higher_is_better": higher_is_better,
             "control": control,
             "repeats": repeats,
             "seed": seed,
@@ -81,8 +82,6 @@ class Ablation:
             "by": by,
             "min_n": min_n,
         }
-        if higher_is_better is not None:
-            ablation["higher_is_better"] = higher_is_better
         self._settings = {"table": source, "key": key, "checks": checks, "strata": strata}
         self._settings["ablation"] = ablation
         self._cache, self._con = cache, con

@@ -97,7 +97,6 @@ def load_results(
     plan_id = f"(select {literal(layout.plan_id)} as plan_id)"
     scores = layout.render("_ablation_scores", given, layout.versions, plan_id, layout.holdout)
     rows = layout.session.arrow(f"from ({scores}) order by metric, version, repeat, assay_row")
-    layout.refuse_unstated_losses(rows["metric"].unique().to_pylist(), None)
     return AblationResult(layout, layout.summaries(), rows)
 
 

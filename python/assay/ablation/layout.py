@@ -37,7 +37,6 @@ class Layout:
         self.source = settings["table"]
         self.evaluate = settings["ablation"].get("evaluate")
         self._given_checks = settings.get("checks")
-        self._states_direction = "higher_is_better" in settings["ablation"]
         self.table = opener(self._located(self.source))
         self.key = [
             self.table.column(name) for name in call("_columns", settings.get("key"), "", "key")
@@ -96,20 +95,6 @@ class Layout:
     @property
     def title(self) -> str:
         return f"Ablation of {self.table.files[0].name}" if self.table.files else "Ablation"
-
-    def directions(self, metrics: list[str], hook: object) -> dict[str, bool]:
-        """Whether higher is better for each metric: as the study says, or else as the hook does."""
-        own = getattr(hook, "higher_is_better", None)
-        stated = self.ablation["higher_is_better"]
-        if not isinstance(stated, dict):
-            stated = dict.fromkeys(metrics if own is None else metrics[:1], stated)
-        own = dict.fromkeys(metrics, own) if isinstance(own, bool) else dict(own or {})
-        return own | stated if self._states_direction else stated | own
-
-    def refuse_unstated_losses(self, metrics: list[str], hook: object) -> None:
-        if not self._states_direction and getattr(hook, "higher_is_better", None) is None:
-            judged = [name for name in metrics if name in self.directions(metrics, hook)]
-            call("_refuse_unstated_losses", judged, "study")
 
     def summaries(self) -> dict[str, pa.Table]:
         """All that a result needs of the data, which it outlives."""

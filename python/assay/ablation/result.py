@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
+from assay.ablation.directions import directions
 from assay.ablation.layout import Layout
 from assay.files import whole_file, whole_folder
 from assay.formats import copy
@@ -48,12 +49,12 @@ class AblationResult:
         self._carried = {name: session.register(rows) for name, rows in summaries.items()}
         metrics = scores["metric"].unique().to_pylist()
         self.metric = layout.ablation["metric"] or getattr(hook, "metric", None) or metrics[0]
-        directions = layout.directions(metrics, hook)
-        self.higher_is_better = {name: directions[name] for name in metrics if name in directions}
+        self.higher_is_better = directions(session, layout.study, metrics, hook)
+        higher = self.higher_is_better or layout.ablation["higher_is_better"]
         by = call("_holdout_strata", "", layout.study)["by"]
         self._study = layout.study | {
             "ablation": layout.ablation
-            | {"metric": self.metric, "higher_is_better": self.higher_is_better, "by": by}
+            | {"metric": self.metric, "higher_is_better": higher, "by": by}
         }
         self.reused = reused
         self.notes = layout.notes + self._remarks(metrics, scores)

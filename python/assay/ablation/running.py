@@ -36,8 +36,6 @@ class Run:
         wanted = wanted_by(function, layout.holdout is not None)
         self.hook = Hook(function, self.tasks.form, layout.key, wanted)
         self.metric: str | None = layout.ablation["metric"] or getattr(function, "metric", None)
-        if self.metric:
-            layout.refuse_unstated_losses([self.metric], function)
         self.reused = 0
         self._identity = Identity(function, just_imported=isinstance(layout.evaluate, str))
         self._cache: Cache | None = None
@@ -135,8 +133,6 @@ class Run:
         return scores
 
     def _record(self, task: Task, scores: Scores) -> None:
-        if not self._finished:
-            self.layout.refuse_unstated_losses(scores.values.column_names, self.hook.function)
         with _naming(task):
             refuse_unlike(scores, next(iter(self._finished.values()), scores), self.metric)
         self._finished[self._name(task)] = scores

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from assay.ablation.directions import directions
 from assay.ablation.layout import Layout, Settings
 from assay.ablation.pools import executing
 from assay.ablation.running import run_of
@@ -48,9 +49,8 @@ def _refuse_unstated_directions(layout: Layout, scores: str, hook: object) -> No
     metrics = [
         row["metric"] for row in layout.session.rows(f"select distinct metric from {scores}")
     ]
-    assumed, known = layout.directions(metrics, None), layout.directions(metrics, hook)
-    if any(assumed.get(name, known.get(name)) != known.get(name) for name in metrics):
-        stated = ", ".join(
-            f"{name}: {str(known[name]).lower()}" for name in metrics if name in known
-        )
+    assumed = directions(layout.session, layout.study, metrics)
+    known = directions(layout.session, layout.study, metrics, hook)
+    if assumed != known:
+        stated = ", ".join(f"{name}: {str(higher).lower()}" for name, higher in known.items())
         raise AssayError(f"in dbt this study must say `higher_is_better: {{{stated}}}`. Add that.")
