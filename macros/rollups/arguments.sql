@@ -2,7 +2,7 @@
 {% macro _rollup_metrics(rates, means, macro) %}
     {% set metrics = [] %}
     {% for argument, given in [('rates', rates), ('means', means)] %}
-        {% for metric in assay._strata(given, macro, argument, most=200) %}
+        {% for metric in assay._strata(given, macro, argument, most=200, nan_as_null=true) %}
             {% set value = assay._rate_value(metric) if argument == 'rates' else assay._mean_value(metric) %}
             {% do metrics.append({'name': metric.name, 'is_rate': argument == 'rates', 'value': value}) %}
         {% endfor %}

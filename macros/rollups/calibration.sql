@@ -2,7 +2,7 @@
 {%- set source = assay._source(source, 'calibration') -%}
 {%- set outcome = assay._name(outcome, 'calibration', 'outcome') -%}
 {%- set stated = assay._identifier(assay._name(confidence, 'calibration', 'confidence')) -%}
-{%- set by = assay._strata(by, 'calibration') -%}
+{%- set by = assay._strata(by, 'calibration', nan_as_null=true) -%}
 {%- set unit = assay._columns(unit, 'calibration', 'unit') -%}
 {%- do assay._refuse_output_clash(by | map(attribute='name') | list, ['metric', 'grain', 'stratum', 'bin', 'bin_low', 'bin_high',
     'n', 'k', 'unscored', 'mean_confidence', 'point', 'low', 'high', 'ece', 'confident_wrong', 'confident_wrong_rate',

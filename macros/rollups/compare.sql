@@ -2,7 +2,7 @@
 {%- set runs = [assay._source(before, 'compare'), assay._source(after, 'compare')] -%}
 {%- set key = assay._item_key(key, 'compare') -%}
 {%- set metrics = assay._rollup_metrics(rates, means, 'compare') -%}
-{%- set by = assay._strata(by, 'compare') -%}
+{%- set by = assay._strata(by, 'compare', nan_as_null=true) -%}
 {%- do assay._number(confidence, 'compare', 'confidence', above=0, below=1) -%}
 {%- set counts = {'n': 'assay_n_1', 'only_before': 'assay_n_4 - assay_k_4', 'only_after': 'assay_k_4',
     'increased': 'assay_k_5', 'decreased': 'assay_n_5 - assay_k_5'} -%}

@@ -2,7 +2,7 @@
 {%- set source = assay._source(source, 'replicate_spread') -%}
 {%- set replicate = assay._columns(replicate, 'replicate_spread', 'replicate', least=1) -%}
 {%- set metrics = assay._rollup_metrics(rates, means, 'replicate_spread') -%}
-{%- set by = assay._strata(by, 'replicate_spread') -%}
+{%- set by = assay._strata(by, 'replicate_spread', nan_as_null=true) -%}
 {%- set key = assay._columns(key, 'replicate_spread', 'key') -%}
 {%- do assay._refuse_output_clash(by | map(attribute='name') | list, ['metric', 'grain', 'stratum', 'replicates', 'n', 'mean', 'sd',
     'minimum', 'maximum', 'spread', 'repeated_items', 'changed_items'], 'replicate_spread') -%}

@@ -1,7 +1,7 @@
 {% macro rollup(source, rates=[], means=[], by=[], unit=none, confidence=0.95, strata=none, sets=none, within=none) %}
 {%- set source = assay._source(source, 'rollup') -%}
 {%- set metrics = assay._rollup_metrics(rates, means, 'rollup') -%}
-{%- set by = assay._strata(by, 'rollup') -%}
+{%- set by = assay._strata(by, 'rollup', nan_as_null=true) -%}
 {%- set unit = assay._columns(unit, 'rollup', 'unit') -%}
 {%- set within = assay._columns(within, 'rollup', 'within') -%}
 {%- set declared = assay._declared_strata(strata, 'rollup') -%}

@@ -1,10 +1,13 @@
-{# `by` as a list of {name, sql}. It may be a column, a mapping from names to SQL expressions, or a list of both. #}
-{% macro _strata(by, macro, argument='by', most=32) %}
+{# `by` as a list of {name, sql}. It may be a column, a mapping from names to SQL expressions, or a list of both.
+   With `nan_as_null`, the expressions read a column's NaN as missing. #}
+{% macro _strata(by, macro, argument='by', most=32, nan_as_null=false) %}
     {% set strata = [] %}
     {% for item in assay._list([] if by is none else [by] if by is string or by is mapping else by, macro, argument) %}
         {% if item is mapping %}
             {% for name, sql in item.items() %}
-                {% do strata.append({'name': name, 'sql': assay._expression(sql, macro, argument ~ ' ' ~ assay._shown(name))}) %}
+                {% set place = argument ~ ' ' ~ assay._shown(name) %}
+                {% do strata.append({'name': name,
+                    'sql': assay._condition(sql, macro, place) if nan_as_null else assay._expression(sql, macro, place)}) %}
             {% endfor %}
         {% else %}
             {% do strata.append({'name': item, 'sql': assay._identifier(assay._name(item, macro, 'each item of ' ~ argument))}) %}

@@ -259,3 +259,9 @@ def test_declared_values_bind_a_key_in_any_letter_case():
 def test_a_rate_may_be_text_in_any_letter_case():
     result = assay.rollup({"ok": ["True", "FALSE", "1"]}, "ok")
     assert result.select("k, n").fetchall() == [(2, 3)]
+
+
+def test_nan_is_missing_in_an_expression_and_not_above_every_number():
+    result = assay.rollup({"x": [float("nan"), 0.0, 1.0]}, {"ok": "x > 0.5"}, by={"big": "x > 0.5"})
+    expected = [(None, 2, 1), ("(unset)", 0, 0), ("false", 1, 0), ("true", 1, 1)]
+    assert result.select("big, n, k").fetchall() == expected
