@@ -11,7 +11,7 @@ models:
       - {name: stratum, description: Always `overall`.}
       - {name: n, description: The rows checked.}
       - {name: failed, description: The rows that fail the check.}
-      - {name: missing, description: The failing rows whose value is missing or whose result is unknown.}
+      - {name: missing, description: "The rows whose value is missing or whose result is unknown. They fail, unless the check has `missing: pass`."}
       - {name: only_failed, description: The rows that fail this check and no other.}
       - {name: point, description: The share of rows that fail.}
       - {name: low, description: The lower limit of the share's 95% Wilson interval.}
@@ -20,24 +20,23 @@ models:
 
   - name: assay_rollups
     description: >
-      Rates and means with their intervals. One row per study, version, metric and cell. Filter on one
-      grain before adding up. After `stratum` comes a text column for each key in any study's `by`. It
-      is NULL where the key is rolled up or is another study's, and `(unset)` where the value is missing.
+      Rates and means of a table's own columns, with their intervals. One row per study, metric and cell. Filter
+      on one grain before adding up. After `stratum` comes a text column for each key in any study's `rollup.by`.
+      It is NULL where the key is rolled up or is another study's, and `(unset)` where the value is missing.
     columns:
       - *study
-      - &rollup_version {name: version, description: The version whose scores on the holdout are rolled up. NULL for the table's own columns.}
       - &metric {name: metric, description: The metric's name.}
       - &estimator {name: estimator, description: "The interval's method: `wilson`, `wilson_clustered` or `skew_t`."}
       - &grain {name: grain, description: "The keys that make the cell, such as `origin, carrier`, or `overall`."}
       - &stratum {name: stratum, description: "The cell, such as `origin=EWR, carrier=UA`, or `overall`."}
       - &n {name: n, description: The cell's rows that have the metric.}
-      - &k {name: k, description: "A rate's successes, averaged over repeats for a version's scores. NULL for a mean."}
+      - &k {name: k, description: A rate's successes. NULL for a mean.}
       - &point {name: point, description: The rate or mean. NULL for an empty cell.}
-      - {name: low, description: The interval's lower limit.}
-      - {name: high, description: The interval's upper limit.}
+      - &cell_low {name: low, description: The interval's lower limit.}
+      - &cell_high {name: high, description: The interval's upper limit.}
       - &effective_n {name: effective_n, description: The number of independent rows that the interval rests on.}
-      - {name: standard_error, description: A mean's standard error. NULL for a rate.}
-      - {name: skewness, description: The skewness of a mean's values. NULL for a rate.}
+      - &standard_error {name: standard_error, description: A mean's standard error. NULL for a rate.}
+      - &skewness {name: skewness, description: The skewness of a mean's values. NULL for a rate.}
       - &confidence {name: confidence_level, description: "The interval's level, such as 0.95."}
 
   - name: assay_worst_strata
@@ -46,7 +45,6 @@ models:
       columns, and leaves out the overall cell where there are others.
     columns:
       - *study
-      - *rollup_version
       - *metric
       - *estimator
       - *grain
@@ -54,12 +52,52 @@ models:
       - *n
       - *k
       - *point
-      - {name: low, description: The interval's lower limit. The worst cell's is widened for having been picked.}
-      - {name: high, description: "The interval's upper limit, widened likewise."}
+      - &widened_low {name: low, description: The interval's lower limit. The worst cell's is widened for having been picked.}
+      - &widened_high {name: high, description: "The interval's upper limit, widened likewise."}
       - *effective_n
       - *confidence
-      - {name: role, description: "`worst`, `eligible`, or `excluded` where n is under min_n."}
-      - {name: selected_from, description: The number of cells that competed.}
+      - &role {name: role, description: "`worst`, `eligible`, or `excluded` where n is under min_n."}
+      - &selected_from {name: selected_from, description: The number of cells that competed.}
+
+  - name: assay_score_rollups
+    description: >
+      The scores of the holdout's rows, rolled up as in assay_rollups by the keys in `ablation.by`.
+      One row per study, version, metric and cell.
+    columns:
+      - *study
+      - &scored_version {name: version, description: The version of the training table whose model was scored.}
+      - *metric
+      - *estimator
+      - *grain
+      - *stratum
+      - *n
+      - &mean_k {name: k, description: "A rate's successes, averaged over repeats. NULL for a mean."}
+      - *point
+      - *cell_low
+      - *cell_high
+      - *effective_n
+      - *standard_error
+      - *skewness
+      - *confidence
+
+  - name: assay_score_worst_strata
+    description: The cells of assay_score_rollups, with the worst of each version, metric and grain marked as in assay_worst_strata.
+    columns:
+      - *study
+      - *scored_version
+      - *metric
+      - *estimator
+      - *grain
+      - *stratum
+      - *n
+      - *mean_k
+      - *point
+      - *widened_low
+      - *widened_high
+      - *effective_n
+      - *confidence
+      - *role
+      - *selected_from
 
   - name: assay_plan
     description: The versions of the training table. One row per study and version.

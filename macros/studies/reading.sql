@@ -30,7 +30,7 @@
     {% set scored = ablation.get('results') or ablation.get('evaluate') %}
     {% set stages = {
         'checks': study.checks,
-        'rollups': study.rollup or (scored and ablation.holdout),
+        'rollups': study.rollup,
         'ablation': ablation,
         'drawn_holdout': (ablation.get('holdout') or {}).get('share'),
         'hook': scored and not ablation.results and assay._runs_hooks(),

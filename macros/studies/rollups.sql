@@ -1,28 +1,21 @@
-{# The names of the keys of a study's two rollups: of its table's own columns, and of its scores. #}
-{% macro _rollup_keys(study) %}
-    {% set by = {
-        'table': study.rollup.by if study.rollup else none,
-        'scores': study.ablation.by if 'row_scores' in assay._stages(study) else none,
-    } %}
-    {% for name in by %}
-        {% set names = assay._strata(by[name], study.place) | map(attribute='name') | list %}
-        {% do assay._refuse_output_clash(names, ['study', 'version'], study.place) %}
-        {% do by.update({name: names}) %}
-    {% endfor %}
-    {% do return(by) %}
+{# The names of the keys by which a study rolls up its table (the stage `rollups`) or its scores (`row_scores`). #}
+{% macro _rollup_keys(study, stage) %}
+    {% set by = study.rollup.by if stage == 'rollups' else study.ablation.by %}
+    {% set names = assay._strata(by, study.place) | map(attribute='name') | list %}
+    {% do assay._refuse_output_clash(names, ['study'], study.place) %}
+    {% do return(names) %}
 {% endmacro %}
 
 
-{# A rollup with the key columns of every study, so that all of them stack. `version` is SQL.
-   k is a double, since for a hook's scores it is a mean over repeats. #}
-{% macro _with_all_keys(sql, version, keys, last_columns) %}
-{%- set all_keys = [] -%}
-{%- for study in assay._studies_at('rollups') %}{% do all_keys.extend(assay._rollup_keys(study).values() | sum(start=[])) %}{% endfor -%}
-select {{ assay._text(version) }} as version, metric, estimator, grain, stratum,
+{# A study's rollup with the key columns of every study at `stage`, so that all of them stack. #}
+{% macro _with_all_keys(sql, study, stage, last_columns) %}
+{%- set keys, all_keys = assay._rollup_keys(study, stage), [] -%}
+{%- for other in assay._studies_at(stage) %}{% do all_keys.extend(assay._rollup_keys(other, stage)) %}{% endfor -%}
+select {{ 'version, ' if stage == 'row_scores' }}metric, estimator, grain, stratum,
     {%- for key in assay._columns(all_keys | unique(case_sensitive=true) | list, 'assay_studies', "the list of all studies' keys") %}
     {{ assay._identifier(key) if key in keys else assay._text('null') }} as {{ assay._identifier(key) }},
     {%- endfor %}
-    n, {{ assay._double('k') }} as k, point, low, high, effective_n, {{ last_columns | join(', ') }}
+    n, k, point, low, high, effective_n, {{ last_columns | join(', ') }}
 from (
 {{ sql | trim }}
 ) as study_cells

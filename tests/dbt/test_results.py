@@ -10,6 +10,7 @@ STUDY = {
         {"name": "small", "column": "reading", "lt": 17},
         {"name": "idle", "column": "reading", "ge": 0},
     ],
+    "rollup": {"means": ["reading"]},
     "ablation": {"results": {"source": ["job", "results"]}, "repeats": 3},
 }
 
@@ -42,6 +43,19 @@ def test_before_the_job_has_run(planned):
     planned.dbt("compile", "--select", "assay_scores")
     with pytest.raises(DbtFailed, match=r"results\W* does not exist\. Run `dbt build --exclude"):
         planned.dbt("run", "--select", "assay_scores")
+
+
+def test_the_rollups_of_a_table_do_not_wait_for_results(project):
+    project.write("models/readings.sql", "select i as id, i as reading from range(20) t (i)")
+    project.write("models/job.yml", {"sources": [{"name": "late", "tables": [{"name": "scores"}]}]})
+    ablation = {"results": {"source": ["late", "scores"]}, "holdout": {"share": 0.25}}
+    study = STUDY | {"source": None, "model": "readings", "ablation": ablation}
+    project.configure(assay_studies={"sensors": study})
+    assert [r.node.name for r in project.attempt("build") if r.status == "error"] == [
+        "assay_scores"
+    ]
+    for name in "assay_rollups", "assay_worst_strata":
+        assert [(row["n"], row["point"]) for row in project.records(name)] == [(20, 9.5)]
 
 
 def test_complete_results_give_effects(planned):
