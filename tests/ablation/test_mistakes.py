@@ -50,6 +50,26 @@ def test_an_injection_that_its_check_cannot_read_is_refused_before_any_training(
         study.inject("cast('x' || id as double)", "reading", "in_range", [0.1]).run()
 
 
+@pytest.mark.parametrize(
+    ("sql", "cause"),
+    [
+        ("cast(if(id = 299, 'x', '1') as double)", "convert string 'x'"),
+        ("sum(reading)", "aggregate"),
+        ("unnest([1, 2])", "number of rows"),
+        ("readng * 2", "Did you mean 'reading'"),
+    ],
+)
+def test_the_plan_refuses_an_injection_that_could_fail(sql, cause):
+    with pytest.raises(assay.AssayError, match=f"must give one value of 'reading'.*{cause}"):
+        sensor_study().inject(sql, "reading", rates=[0.01]).plan()
+
+
+def test_an_injection_may_fail_on_rows_that_it_never_gets():
+    study = sensor_study(evaluate=lambda train, seed: train["reading"].null_count, repeats=1)
+    study.inject("if(reading > 45, error('invalid'), null)", "reading", rates=[0.1])
+    assert rows(study.run().effects)[0]["delta"] == 30
+
+
 def test_without_a_key_sorted_scores_go_back_to_their_rows_by_the_index():
     def rollups(arrange):
         def hook(train, seed, holdout):

@@ -62,6 +62,7 @@ class Layout:
         self.pool = session.store(render("_ablation_pool", self.training, self.study, self.holdout))
         self.flags = session.store(render("_ablation_flags", self.training, self.study))
         self.versions = session.store(self.render("_ablation_versions", self.pool, self.flags))
+        self._try_injections()
         self._table_rollups = self._roll_up_table()
         if self.holdout:
             self._try_rollups()
@@ -168,8 +169,27 @@ class Layout:
                 f"inject: truncate cuts text, and {column!r} holds {self.table.columns[column]}."
                 " Give a SQL expression as the kind."
             )
-        if injection["sql"]:
-            self.session.columns(f"select {injection['sql']} from {self.table.sql}")
+
+    def _try_injections(self) -> None:
+        """Refuse SQL that fails on any row that could be drawn, and not after hours of training."""
+        expressions = {
+            (injection["sql"], injection["column"]): variant["version"]
+            for variant in self.ablation["variants"]
+            if (injection := variant["injection"]) and injection["sql"]
+        }
+        invalid = f"(from {self.flags} where version = 'assay_invalid')"
+        valid = f"({render('_part', self.pool, invalid, 'training')})"
+        for (sql, column), version in expressions.items():
+            changed = render(
+                "_changed_rows", self.training, valid, self.study, version, 0, ["assay_row", column]
+            )
+            fault = f"inject: {sql!r} must give one value of {column!r} for each valid row."
+            try:
+                n_changed = len(self.session.arrow(changed))
+            except AssayError as error:
+                raise AssayError(f"{fault} It fails: {error}") from None
+            if n_changed != self._count(self.pool):
+                raise AssayError(f"{fault} It changes the number of rows.")
 
     def _numbered(self, table: Table, first: int = 0) -> str:
         for column in table.columns:
