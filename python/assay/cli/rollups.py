@@ -149,7 +149,8 @@ def worst(
         found = _finding(run.session.rows(query), keys)
         run.emit_json(settings | found | {"keys": keys, "confidence": given["confidence"]})
     else:
-        run.emit(query, show=lambda rows: _show_worst(rows, metrics[0], min_n), report=True)
+        end = "highest" if lower_is_better else "lowest"
+        run.emit(query, show=lambda rows: _show_worst(rows, metrics[0], min_n, end), report=True)
 
 
 def _names(named: object) -> list[str]:
@@ -173,10 +174,11 @@ def _line(row: Row) -> str:
     return f"{heading(row)}: {estimate}{clustered}"
 
 
-def _show_worst(rows: Rows, metric: str, min_n: int) -> None:
+def _show_worst(rows: Rows, metric: str, min_n: int, end: str) -> None:
     if rows and rows[0]["role"] == "worst":
         count = rows[0]["selected_from"]
-        say(f"Worst of {count} eligible, widened for the choice:" if count > 1 else "One eligible:")
+        chosen = f"Worst ({end}) of {count} eligible, widened for the choice:"
+        say(chosen if count > 1 else "One eligible:")
         say(f"  {_line(rows[0])}")
     else:
         say(f"No worst stratum of {metric}: no cell has {min_n} rows or more.")
