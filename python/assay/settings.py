@@ -13,6 +13,7 @@ MAX_DEPTH = 32
 MAX_VALUES = 200_000
 MAX_CHARACTERS = 10_000_000
 
+_STRAY_CHARACTER = " Indent with spaces and not tabs, and quote text that starts with @, % or `."
 _TAG = "tag:yaml.org,2002:"
 # YAML 1.1, which PyYAML follows, reads NO as false, 007 as 7, 12:30 as 750 and 1e-3 as text.
 _WHOLE = r"[-+]?(0|[1-9][0-9]*|[1-9][0-9]{0,2}(_[0-9]{3})+)"
@@ -56,7 +57,8 @@ def read_yaml(path: Path) -> Any:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         context = error.context and error.context_mark
         within = f" ({error.context} from line {context.line + 1})" if context else ""
-        raise AssayError(f"{path}{line}: {error.problem}{within}.") from None
+        remedy = _STRAY_CHARACTER if "cannot start any token" in str(error.problem) else ""
+        raise AssayError(f"{path}{line}: {error.problem}{within}.{remedy}") from None
     except yaml.YAMLError as error:
         reason = str(error).splitlines()[0]
         raise AssayError(f"{path} is not YAML text ({reason}). Save it as UTF-8.") from None

@@ -192,10 +192,12 @@ def test_identity_follows_settings_and_code():
         ({"scoring": []}, "names no metric"),
         ({"target": "site", "estimator": "Ridge"}, "is text"),
         ({"target": "nothing"}, "no row of the training table"),
+        ({"target": "endless", "features": ["x"]}, "'endless' is infinite"),
     ],
 )
 def test_refusals(arguments, message):
     table = rows() | {"tags": [[1]] * 300, "nothing": [None] * 300}
+    table["endless"] = [float("inf"), 1.5] * 150
     with pytest.raises(assay.AssayError, match=message):
         run(assay.sklearn_evaluator(**{"target": "amount", **arguments}), table)
 

@@ -108,6 +108,11 @@ class SklearnEvaluator:
         known = target.is_valid()
         if not pc.any(known).as_py():
             raise AssayError(f"{_WHERE}: no row of the {name} has the target {self.target!r}.")
+        if pa.types.is_floating(target.type) and pc.any(pc.is_inf(target)).as_py():
+            raise AssayError(
+                f"{_WHERE}: the target {self.target!r} is infinite in a row of the {name}."
+                " Mend the value, or make it missing."
+            )
         columns = pa.table({feature: plain(table[feature]) for feature in features})
         return columns.filter(known), target.filter(known), known.to_numpy()
 

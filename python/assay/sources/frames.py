@@ -37,7 +37,8 @@ def as_arrow(frame: Any) -> "pa.Table":
         reason = "; ".join(map(str, error.args))[:500]
         raise AssayError(
             f"cannot read the {type(frame).__name__} as a table: {reason}. Each column needs a name"
-            " of its own and values of one type."
+            " of its own and values of one type. Leave out one that mixes types, or convert it: in"
+            " pandas, with .astype('string') or pd.to_numeric."
         ) from None
 
 
