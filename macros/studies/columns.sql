@@ -3,7 +3,7 @@
     {% if relation.is_cte %}
         {% do assay._refuse(study.place, role ~ ' cannot be an ephemeral model, whose columns dbt cannot list. Make it a view.') %}
     {% endif %}
-    {% do return(adapter.get_columns_in_relation(relation) | map(attribute='name') | list if execute else []) %}
+    {% do return(assay._column_names(relation) if execute else []) %}
 {% endmacro %}
 
 
@@ -13,8 +13,13 @@
     {% if table.is_cte and not study.ablation.injects %}
         {% do return(none) %}
     {% endif %}
+    {% set columns = assay._stored_columns(table, study, 'a table into which faults are injected') %}
+    {% if columns or not study.ablation.injects %}
+        {% do return(columns or none) %}
+    {% endif %}
+    {% do assay._refuse_to_build(study, 'the table ' ~ table ~ ' was not found. Build it first.') %}
     {% set corrupted = study.ablation.variants | selectattr('injection') | map(attribute='injection.column') | select | list %}
-    {% do return(assay._stored_columns(table, study, 'a table into which faults are injected') or study.key + corrupted) %}
+    {% do return(study.key + corrupted) %}
 {% endmacro %}
 
 

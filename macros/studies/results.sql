@@ -23,7 +23,13 @@
 
 {# Stops one model. The plan still builds, and `dbt compile` and `dbt docs` work before there are results. #}
 {% macro _refuse_to_build(study, message) %}
-    {% if execute and flags.WHICH not in ['compile', 'generate'] %}
+    {% if assay._is_building() %}
         {% do assay._refuse(study.place, message) %}
     {% endif %}
+{% endmacro %}
+
+
+{# Whether dbt will run the SQL, and so whether its inputs must exist. #}
+{% macro _is_building() %}
+    {% do return(execute and flags.WHICH not in ['compile', 'generate']) %}
 {% endmacro %}
