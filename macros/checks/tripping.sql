@@ -4,7 +4,7 @@
 {%- set given = [] -%}
 {%- for check in assay._list(checks, 'checks_pass', 'checks') -%}
     {%- set borrows = column and check is mapping and not check | select('in', ['column', 'columns', 'complete', 'unique', 'expr']) | list -%}
-    {%- do given.append(dict(check, column=column.strip('"`')) if borrows else check) -%}
+    {%- do given.append(dict(check, column=column) if borrows else check) -%}
 {%- endfor -%}
 {%- set checks = assay._checks(given, 'checks_pass') -%}
 {%- set key = assay._columns(key, 'checks_pass', 'key') -%}

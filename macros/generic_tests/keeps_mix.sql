@@ -1,5 +1,5 @@
 {% test keeps_mix(model, column_name='split', by=none, bins=none, tolerance=0.02) %}
-    {{ assay._mix_faults(model, column_name, by, bins, tolerance) }}
+    {{ assay._mix_faults(model, assay._tested_column(column_name), by, bins, tolerance) }}
 {% endtest %}
 
 

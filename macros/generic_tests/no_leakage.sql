@@ -1,5 +1,5 @@
 {% test no_leakage(model, key=none, column_name='split', to=none) %}
-    {{ assay._leaks(model, key, column_name, to) }}
+    {{ assay._leaks(model, key, assay._tested_column(column_name), to) }}
 {% endtest %}
 
 
