@@ -1,5 +1,6 @@
 {#- A Python model can only name its parents in literals, so this view hands it every table of every
-    study, each as a column of structs. In the first row are the studies, which name those columns. #}
+    study, each as a column of structs. In the first row are the studies, which name those columns.
+    A dry run with --empty lists none, so that no hook is called. #}
 {%- set studies = assay._studies_at('hook', with_lookups=true) -%}
 {{ config(enabled=studies | length > 0, materialized='view') }}
 
@@ -25,7 +26,7 @@
     {%- do described.update({study.name: {'settings': dict(settings, checks=checks) if checks else settings, 'inputs': inputs}}) -%}
 {%- endfor %}
 
-select 'studies' as holds, {{ assay._literal(toyaml({'folder': invocation_args_dict.project_dir | string, 'studies': described})) }} as studies
+select 'studies' as holds, {{ assay._literal(toyaml({'folder': invocation_args_dict.project_dir | string, 'studies': {} if flags.EMPTY else described})) }} as studies
 {%- for table in tables %}
 union all by name
 select 'rows_{{ loop.index }}' as holds, assay_input as rows_{{ loop.index }} from (select * from {{ table }}) as assay_input

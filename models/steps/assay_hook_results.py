@@ -34,4 +34,7 @@ def model(dbt: Any, session: Any) -> Any:
         for column, value in ("plan_id", plan_ids[name]), ("study", name):
             scores = scores.add_column(0, column, pa.repeat(value, len(scores)))
         results.append(scores)
+    if not results:
+        text = dict.fromkeys(["study", "plan_id", "version", "metric", "assay_row"], pa.string())
+        return pa.schema(text | {"repeat": pa.int64(), "value": pa.float64()}).empty_table()
     return pa.concat_tables(results)

@@ -89,3 +89,9 @@ def test_without_the_python_package_only_the_hook_fails(hooked, monkeypatch):
     with pytest.raises(DbtFailed, match=r"(?s)^assay_hook_results: .*pip install"):
         hooked.dbt("run")
     assert hooked.records("assay_plan")
+
+
+def test_a_dry_run_calls_no_hook(hooked):
+    hooked.write("hooks_of_shop.py", "raise RuntimeError")
+    hooked.dbt("run", "--empty")
+    assert hooked.records("assay_evaluations") == []

@@ -71,7 +71,7 @@ MODELS = {
 }
 
 
-def build(engine, folder):
+def prepare(engine, folder):
     project = Project(folder, engine)
     engine.load("fixtures", "awkward", fixtures.AWKWARD)
     for name, jinja in MODELS.items():
@@ -79,5 +79,10 @@ def build(engine, folder):
     sources = [{"name": "fixtures", "tables": [{"name": "awkward"}]}]
     project.write("models/sources.yml", {"sources": sources})
     project.configure(assay_studies=STUDIES)
+    return project
+
+
+def build(engine, folder):
+    project = prepare(engine, folder)
     project.dbt("build")
     return project
