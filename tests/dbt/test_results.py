@@ -58,6 +58,20 @@ def test_the_rollups_of_a_table_do_not_wait_for_results(project):
         assert [(row["n"], row["point"]) for row in project.records(name)] == [(20, 9.5)]
 
 
+def test_row_scores_without_their_key_are_told_its_name(project):
+    project.write("models/readings.sql", "select i as id, i as reading from range(20) t (i)")
+    project.write(
+        "models/scores.sql",
+        """select plan_id, version, 0 as repeat, 'error' as metric, 1 as value, id as misnamed
+        from {{ ref('assay', 'assay_plan') }}, ({{ assay.holdout_rows('sensors') }})""",
+    )
+    ablation = {"results": "scores", "holdout": {"share": 0.25}, "repeats": 1}
+    study = STUDY | {"source": None, "model": "readings", "ablation": ablation}
+    project.configure(assay_studies={"sensors": study})
+    with pytest.raises(DbtFailed, match=r"needs the key's columns beside it: id\."):
+        project.dbt("run", "--select", "+assay_scores")
+
+
 def test_complete_results_give_effects(planned):
     score(planned, "from job.complete")
     [effect] = planned.records("assay_effects")

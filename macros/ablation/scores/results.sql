@@ -10,7 +10,8 @@
     ['not is_planned', ['the results hold the metric ', 'metric'] + which + [', which is not in the plan. Remove those rows.']],
     ['n_values is null', ['the results lack the metric ', 'metric'] + which + ['. Evaluate every version in every repeat.']],
     ['n_finite < n_given or n_given = 0', ['the results have a missing or infinite value for the metric ', 'metric'] + which + ['. Give every score a number.']],
-    ['n_values > greatest(n_keys, 1)', ['the results give the metric ', 'metric'] + which + [' more than once. Keep one.']],
+    ['n_values > greatest(n_keys, 1)', ['the results give the metric ', 'metric'] + which + [' more than once. Keep one.'
+        ~ (" A score for each holdout row needs the key's columns beside it: " ~ study.key | join(', ') ~ '.' if holdout else '')]],
     ['per_row = 1 and (n_held < n_holdout or n_held < n_values)', ['the results score ', 'n_values', ' rows for the metric ', 'metric'] + which
         + [', and ', 'n_held', ' of them are among the ', 'n_holdout', ' in the holdout. Score each holdout row once, and no other.']],
     ['n_given < n_scored', ['the results leave rows without a value for the metric ', 'metric'] + which
