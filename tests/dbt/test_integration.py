@@ -2,6 +2,7 @@
 
 import duckdb
 import pytest
+import yaml
 from tests.engines.comparing import assert_same_table
 from tests.engines.integration import KnownAnswers
 from tests.engines.project import ROOT, Project, copy_of
@@ -29,6 +30,17 @@ def test_flights_are_as_from_the_command(built, cli):
         )
         assert actual[1]
         assert_same_table(actual, (expected.columns, expected.fetchall()))
+
+
+@pytest.mark.parametrize("folder", ["integration_tests", "examples/spark"])
+def test_each_copy_of_the_flights_study_is_the_example(folder):
+    example = yaml.safe_load((ROOT / "examples/flights/study.yml").read_text())
+    project = yaml.safe_load((ROOT / folder / "dbt_project.yml").read_text())
+    copy = project["vars"]["assay_studies"]["flights"]
+    del example["table"], copy["model"]
+    if copy["ablation"].pop("results", None):
+        del example["ablation"]["evaluate"]
+    assert copy == example
 
 
 def test_the_flights_model_is_the_parent_of_every_result(built):
