@@ -7,12 +7,24 @@
 {% endmacro %}
 
 
+{# The keys of every study at `stage`. Not every engine tells columns apart by their case. #}
+{% macro _all_rollup_keys(stage) %}
+    {% set keys = {} %}
+    {% for study in assay._studies_at(stage) %}
+        {% for key in assay._rollup_keys(study, stage) if keys.setdefault(key | lower, key) != key %}
+            {% do assay._refuse(study.place, 'the key ' ~ assay._shown(key) ~ ' shares a column with ' ~ assay._shown(keys[key | lower])
+                ~ ' of another study. Spell them alike, or rename one with `by: {NAME: SQL}`.') %}
+        {% endfor %}
+    {% endfor %}
+    {% do return(keys.values() | list) %}
+{% endmacro %}
+
+
 {# A study's rollup with the key columns of every study at `stage`, so that all of them stack. #}
 {% macro _with_all_keys(sql, study, stage, last_columns) %}
-{%- set keys, all_keys = assay._rollup_keys(study, stage), [] -%}
-{%- for other in assay._studies_at(stage) %}{% do all_keys.extend(assay._rollup_keys(other, stage)) %}{% endfor -%}
+{%- set keys = assay._rollup_keys(study, stage) -%}
 select {{ 'version, ' if stage == 'row_scores' }}metric, estimator, grain, stratum,
-    {%- for key in assay._columns(all_keys | unique(case_sensitive=true) | list, 'assay_studies', "the list of all studies' keys") %}
+    {%- for key in assay._all_rollup_keys(stage) %}
     {{ assay._identifier(key) if key in keys else assay._text('null') }} as {{ assay._identifier(key) }},
     {%- endfor %}
     n, k, point, low, high, effective_n, {{ last_columns | join(', ') }}

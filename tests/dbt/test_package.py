@@ -51,6 +51,10 @@ def test_each_model_has_only_the_parents_that_it_reads(project):
         ({"sales": STUDY | {"rollup": {"means": ["prise"]}}}, "assay_rollups.*prise"),
         ({"sales": {"table": "a.csv", "checks": STUDY["checks"]}}, "either `model: NAME` or"),
         ({"sales": STUDY | {"rollup": {"means": "price", "by": "study"}}}, "the name 'study'"),
+        (
+            {by: STUDY | {"rollup": {"means": "price", "by": by}} for by in ("Shop", "shop")},
+            "study 'shop': the key 'shop' shares a column with 'Shop'",
+        ),
         ([STUDY], "must map the name of each study"),
     ],
 )
