@@ -137,3 +137,21 @@ def test_a_killed_run_resumes_with_only_the_evaluation_under_way(cli, tmp_path):
     assert (len(calls), len(set(calls)), calls[7]) == (16, 15, calls[8])
     assert cli("ablate", study, "--format", "json").json == resumed
     assert len((study.parent / "calls.log").read_text().splitlines()) == 31
+
+
+KILLS_ITS_PARENT = """
+import os, signal, time
+
+def evaluate(train, *, seed):
+    if seed == 0:
+        os.kill(os.getppid(), signal.SIGKILL)
+    time.sleep(60)
+"""
+
+
+def test_workers_end_with_a_killed_run(tmp_path):
+    study = study_file(tmp_path, KILLS_ITS_PARENT)
+    command = [sys.executable, "-c", "from assay.cli import main; main()", "ablate", study]
+    # Workers inherit the pipes, which close only when the last of them has ended.
+    ended = subprocess.run([*command, "--workers=2"], capture_output=True, timeout=40, check=False)
+    assert ended.returncode == -signal.SIGKILL

@@ -1,9 +1,11 @@
 """Where evaluations run: here, in threads or processes, or on a user's executor."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any
 
 from assay.errors import AssayError
@@ -55,13 +57,27 @@ def _processes(workers: int) -> Iterator[Executor]:
     # Without a limit, each worker's numerical libraries would take every core.
     share = str(max(1, loky.cpu_count() // workers))
     env = {name: os.environ.get(name, share) for name in _THREAD_LIMITS}
-    # The timeout ends workers whose parent was killed.
-    processes = loky.ProcessPoolExecutor(
-        workers, timeout=30, env={**env, "PYTHONDONTWRITEBYTECODE": "1"}
-    )
-    try:
-        yield processes
-    except BaseException:
-        processes.shutdown(kill_workers=True)
-        raise
-    processes.shutdown()
+    lifeline, held = Pipe(duplex=False)
+    with lifeline, held:
+        processes = loky.ProcessPoolExecutor(
+            workers,
+            initializer=_end_with_parent,
+            initargs=(lifeline,),
+            env={**env, "PYTHONDONTWRITEBYTECODE": "1"},
+        )
+        try:
+            yield processes
+        except BaseException:
+            processes.shutdown(kill_workers=True)
+            raise
+        processes.shutdown()
+
+
+def _end_with_parent(lifeline: Connection) -> None:
+    """A worker whose parent is killed would keep its memory, and wait for ever for a frame."""
+
+    def watch() -> None:
+        wait([lifeline])  # Nothing is ever sent, so this returns when the other end closes.
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
