@@ -50,6 +50,15 @@ def from_arrow(rows: pa.Table, form: str) -> Frame:
     return import_module("polars").from_arrow(rows) if form == "polars" else rows
 
 
+def selectable(frame: Frame) -> Frame:
+    """Arrow cannot select from the string views that Polars gives it."""
+    if library_of(frame) != "arrow":
+        return frame
+    types = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    fields = (field.with_type(types.get(field.type, field.type)) for field in frame.schema)
+    return frame.cast(pa.schema(fields, frame.schema.metadata))
+
+
 def kept(frame: Frame, mask: Mask) -> Frame:
     if mask.all():
         return frame
@@ -57,7 +66,7 @@ def kept(frame: Frame, mask: Mask) -> Frame:
         return frame.loc[mask]
     if library_of(frame) == "polars":
         return frame.filter(mask)
-    return _plain(frame).filter(pa.array(mask)).cast(frame.schema)
+    return frame.filter(pa.array(mask))
 
 
 def taken(frame: Frame, positions: Positions) -> Frame:
@@ -65,7 +74,7 @@ def taken(frame: Frame, positions: Positions) -> Frame:
         return frame.iloc[positions]
     if library_of(frame) == "polars":
         return frame[positions]
-    return _plain(frame).take(positions).cast(frame.schema)
+    return frame.take(positions)
 
 
 def replaced(frame: Frame, name: str, values: pa.ChunkedArray) -> Frame:
@@ -124,9 +133,3 @@ def shape_of(frame: Frame) -> str:
         index = import_module("pandas").util.hash_pandas_object(frame.index).to_numpy()
         return f"{frame.dtypes.to_dict()} {hashlib.sha256(index.tobytes()).hexdigest()}"
     return str(list(frame.schema.items() if library_of(frame) == "polars" else frame.schema))
-
-
-def _plain(rows: pa.Table) -> pa.Table:
-    """Arrow cannot select from the string views that Polars gives it."""
-    types = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
-    return rows.cast(pa.schema(f.with_type(types.get(f.type, f.type)) for f in rows.schema))

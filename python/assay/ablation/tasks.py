@@ -155,7 +155,7 @@ class Tasks:
 
     def _frame(self, source: Source, table: Table, relation: str) -> Frame:
         if table.positioned and frames.library_of(source) == self.form:
-            return source
+            return frames.selectable(source)
         keys = self.layout.key or [POSITION]
         columns = keys if self.form == "keys" else list(table.columns)
         rows = self._in_order([*columns, "assay_row"], relation).drop_columns("assay_row")
