@@ -20,7 +20,7 @@
     {% set declared = none if strata is none else assay._declared_strata(strata, 'grade') %}
 
     {% set indicators = [] %}
-    {% for indicator in assay._list(scorecard.indicators, 'grade', 'indicators', least=1, most=200) %}
+    {% for indicator in assay._list(scorecard.indicators, 'grade', 'indicators', least=1, most=100) %}
         {% do assay._known_keys(indicator, ['id', 'name', 'metric', 'assessment'], 'grade', 'indicator ' ~ loop.index,
             required=['id', 'metric', 'assessment']) %}
         {% set place = 'grade: indicator ' ~ assay._shown(assay._name(indicator.id, 'grade', 'the id of indicator ' ~ loop.index)) %}
