@@ -7,6 +7,12 @@
 {% macro spark___each_of(items) %}{% do return('explode(array(' ~ items ~ '))') %}{% endmacro %}
 
 
+{# An aggregate that holds some columns of a group's rows, and a select list's item that gives those
+   rows back. Only DuckDB needs them. #}
+{% macro _gathered(columns) %}{% do return('list(struct_pack(' ~ columns | join(', ') ~ '))') %}{% endmacro %}
+{% macro _scattered(gathered) %}{% do return('unnest(' ~ gathered ~ ', max_depth := 2)') %}{% endmacro %}
+
+
 {# Every value of the row that `alias` names, as one text in the engine's own spelling. #}
 {% macro _row_text(alias) %}
     {% do return(adapter.dispatch('_row_text', 'assay')(alias)) %}

@@ -16,30 +16,22 @@ group by {{ range(1, partition | length + 2) | join(', ') }}
 
 
 {# CTEs from one pass over `rows`: its _bucket_counts, named `buckets`, and `kept.rows`, which has the rows
-   in `kept.buckets` with their `kept.columns`. A repeated row stands there twice, so that it is still found. #}
+   in `kept.buckets` with their `kept.columns`. #}
 {% macro _keeping_steps(rows, partition, kept, buckets) -%}
 {%- set bucket = assay._bucket('assay_hash') -%}
-{%- set is_kept = bucket ~ ' in (' ~ kept.buckets | join(', ') ~ ')' -%}
 assay_tallies as {{ assay._materialized() }} (
-    select {{ partition | join(', ') }}, {{ bucket }} as assay_bucket, case when {{ is_kept }} then assay_number end as assay_number,
-        {%- for column in ['assay_hash'] + kept.columns %}
-        min({{ column }}) filter (where {{ is_kept }}) as {{ column }},
-        {%- endfor %}
-        count(*) as assay_count
+    select {{ partition | join(', ') }}, {{ bucket }} as assay_bucket, count(*) as assay_count,
+        {{ assay._gathered(['assay_hash', 'assay_number'] + kept.columns) }} filter (where {{ bucket }} in ({{ kept.buckets | join(', ') }})) as assay_kept
     from {{ rows }}
-    group by {{ range(1, partition | length + 3) | join(', ') }}
+    group by {{ range(1, partition | length + 2) | join(', ') }}
 ),
 
-{{ buckets }} as {{ assay._materialized() }} (
-    select {{ partition | join(', ') }}, assay_bucket, {{ assay._bigint('sum(assay_count)') }} as assay_count
-    from assay_tallies
-    group by {{ partition | join(', ') }}, assay_bucket
+{{ buckets }} as {{ assay._not_materialized() }} (
+    select {{ partition | join(', ') }}, assay_bucket, assay_count from assay_tallies
 ),
 
 {{ kept.rows }} as (
-    select * from assay_tallies where assay_number is not null
-    union all
-    select * from assay_tallies where assay_number is not null and assay_count > 1
+    select {{ partition | join(', ') }}, {{ assay._scattered('assay_kept') }} from assay_tallies
 )
 {%- endmacro %}
 
