@@ -19,9 +19,9 @@ assay_draw_placed as (
 
 
 {# The same draw in two queries, for a caller that can run one before it writes the next. The first
-   gives each stratum's cuts. #}
-{% macro _draw_cuts(request) -%}
-{{ assay._hashing_steps(request, assay._not_materialized()) }},
+   gives each stratum's cuts. Hashes that are `costly` are held between its passes. #}
+{% macro _draw_cuts(request, costly) -%}
+{{ assay._hashing_steps(request, assay._materialized() if costly else assay._not_materialized()) }},
 
 {{ assay._cutting_steps(request, assay._likely_buckets(request)) }}
 

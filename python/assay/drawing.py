@@ -15,6 +15,8 @@ from assay.sources.table import numbered
 
 # Past this many cuts, a join and a sort cost less than searching a list for each row.
 _MOST_LISTED_CUTS = 1000
+# Past this many columns, a copy of the table costs more than a second md5 of each key.
+_MOST_COPIED_COLUMNS = 10
 _NUMBER = "assay_stored_number"
 _WHOLE_TYPES = {"BIGINT", "INTEGER", "SMALLINT", "TINYINT", "UINTEGER", "USMALLINT", "UTINYINT"}
 
@@ -73,13 +75,17 @@ def _check_previous(previous: Table, request: dict[str, Any]) -> None:
 def _by_cuts(table: Table, request: dict[str, Any]) -> Drawn:
     session, key = table.session, request["key"]
     kept = ", ".join(f"assay_whole_row.{identifier(column)}" for column in table.columns)
-    if key != [POSITION] and (key[1:] or table.columns[table.column(key[0])] not in _WHOLE_TYPES):
+    needs_md5 = key != [POSITION] and (
+        len(key) > 1 or table.columns[table.column(key[0])] not in _WHOLE_TYPES
+    )
+    is_wide = len(table.columns) > _MOST_COPIED_COLUMNS
+    if needs_md5 and not is_wide:
         # md5 costs more than all else in a draw, so each key's number is computed once.
         stored = session.store(f"select *, {request['number']} as {_NUMBER} from {table.sql}")
         table = replace(table, sql=stored, numbering=lambda: numbered(stored))
         request = {**request, "number": _NUMBER}
     request = {**request, "source": table.positioned if key == [POSITION] else table.sql}
-    cuts = session.store(render("_draw_cuts", request))
+    cuts = session.store(render("_draw_cuts", request, needs_md5 and is_wide))
     if listed := _listed(session, request, cuts):
         return Drawn(render("_draw_by_cuts", request, kept, *listed), streams=True)
     same = render("_same", list(request["columns"]), "assay_draw_rows", cuts)

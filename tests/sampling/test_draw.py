@@ -51,6 +51,15 @@ def test_split_follows_the_definition(table, weights, seed):
     )
 
 
+@pytest.mark.parametrize("n_strata", [3, 1100])
+def test_a_wide_table_with_text_keys_follows_the_definition(n_strata):
+    keys, values = [f"k{i}" for i in range(3000)], [str(i % n_strata) for i in range(3000)]
+    wide = pa.table({"id": keys, "s": values} | {f"c{i}": range(3000) for i in range(20)})
+    drawn = assay.split(wide, HALVES, by="s", key="id", seed=1)
+    assert column(drawn, "split") == reference.split(keys, values, HALVES, 1)
+    assert column(drawn, "c19") == list(range(3000))
+
+
 @quick
 @given(tables(), st.floats(0, 1), seeds)
 def test_sample_follows_the_definition(table, share, seed):
