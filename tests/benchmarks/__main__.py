@@ -15,6 +15,7 @@ from tests.benchmarks.measuring import Failed
 PAGE = data.ROOT / "docs" / "benchmarks.md"
 SECTIONS = {
     "peers": peers.CASES,
+    "flights": peers.FLIGHTS,
     "studies": studies.CASES,
     "groups": groups.CASES,
     "startup": startup.CASES,

@@ -11,21 +11,21 @@ from tests.benchmarks.measuring import against, agree, call
 import assay
 
 
-def grouped_folds(scale):
+def grouped_folds(label, description, scale):
     rows = int(1e6 * scale)
-    given = partial(pd.read_parquet, data.table(rows, "patient label"))
+    given = partial(pd.read_parquet, data.table(rows, f"patient {label}"))
 
     def tests_of(splitter, frame):
-        return [test for _, test in splitter.split(frame, frame["label"], frame["patient"])]
+        return [test for _, test in splitter.split(frame, frame[label], frame["patient"])]
 
     def evenness(tests):
         """The rows dealt and the groups in them, then the largest errors of mix and of size."""
         frame = given()
         folds = [frame.iloc[test] for test in tests]
-        mix = frame["label"].value_counts(normalize=True)
+        mix = frame[label].value_counts(normalize=True)
         return (
             [sum(map(len, folds)), sum(fold["patient"].nunique() for fold in folds)],
-            max((fold["label"].value_counts(normalize=True) - mix).abs().max() for fold in folds),
+            max((fold[label].value_counts(normalize=True) - mix).abs().max() for fold in folds),
             max(np.abs([len(fold) / rows - 1 / len(folds) for fold in folds])),
         )
 
@@ -36,7 +36,8 @@ def grouped_folds(scale):
     for name, measured, ratio in zip(splitters, (ours, theirs), ratios, strict=True):
         (_, groups), mix, size = measured.answer
         yield {
-            "Splitter": f"{name}, {rows:,} rows in {groups:,} groups",
+            "Data": f"{rows:,} rows in {groups:,} groups, {description}",
+            "Splitter": name,
             "Worst class share": f"{mix:.4%}",
             "Worst fold size": f"{size:.4%}",
             "Time": measured.time,
@@ -45,4 +46,7 @@ def grouped_folds(scale):
         }
 
 
-CASES = {"folds": grouped_folds}
+CASES = {
+    "pure": partial(grouped_folds, "diagnosis", "each of one class"),
+    "mixed": partial(grouped_folds, "label", "each with its own mix"),
+}

@@ -19,9 +19,14 @@ import assay
 SHARES = {"train": 0.75, "test": 0.25}
 
 
-def split(key, targets, scale):
-    rows = int(10e6 * scale)
-    path = data.table(rows, f"{key} site score")
+def table(names, scale, real):
+    """A table's path and its number of rows."""
+    rows = int((5e6 if real else 10e6) * scale)
+    return data.flights(rows) if real else data.table(rows, names), rows
+
+
+def split(key, targets, scale, real=False):
+    path, rows = table(f"{key} site score", scale, real)
 
     def scikit_learn():
         frame = pd.read_parquet(path)
@@ -52,16 +57,36 @@ def split(key, targets, scale):
         )
 
     ours = call(lambda _: assay.split(path, SHARES, "site", key).to_arrow_table(), trained)
-    work = f"Split {rows:,} rows, 20 strata, {'integer' if key == 'id' else 'text'} key"
+    kind = "integer" if key == "id" else "text"
+    work = f"Split {rows:,} rows, {len(ours.answer)} strata, {kind} key"
     for peer, target in targets.items():
         theirs = call(lambda _, run=peers[peer]: run(), trained)
         # The tools may round a stratum's quota differently, by one row.
-        yield beside(work, ours, peer, theirs, target, slack=40 / rows)
+        yield beside(work, ours, peer, theirs, target, slack=1 / 200 if real else 40 / rows)
 
 
-def rollup(scale):
-    rows, keys = int(10e6 * scale), ["site", "shift", "device"]
-    path = data.table(rows, "site shift device ok score")
+def split_frame(scale):
+    path, rows = table("", scale, real=True)
+
+    def with_assay(frame):
+        parts = assay.split(frame, SHARES, "site", "id")
+        sides = (parts.filter(f"split = '{part}'").to_arrow_table() for part in SHARES)
+        return [side.to_pandas() for side in sides]
+
+    def scikit_learn(frame):
+        codes, _ = pd.factorize(frame["site"])
+        return train_test_split(frame, train_size=0.75, stratify=codes, random_state=0)
+
+    ours, theirs = (
+        call(work, lambda sides: list(map(len, sides)), partial(pd.read_parquet, path))
+        for work in (with_assay, scikit_learn)
+    )
+    yield beside(f"Split {rows:,} rows, pandas to pandas", ours, "scikit-learn", theirs, 2)
+
+
+def rollup(scale, real=False):
+    keys = ["site", "shift", "device"]
+    path, rows = table("site shift device ok score", scale, real)
 
     def polars(_):
         scan, score = pl.scan_parquet(path), pl.col("score")
@@ -71,15 +96,22 @@ def rollup(scale):
 
     ours = call(
         lambda _: assay.rollup(path, "ok", "score", keys).to_arrow_table(),
-        lambda cells: sorted(cells["point"].to_pylist()),
+        lambda cells: sorted(cells["point"].drop_null().to_pylist()),
     )
-    theirs = call(polars, lambda grains: sorted(x for g in grains for x in [*g["ok"], *g["score"]]))
-    yield beside(f"Roll up {rows:,} rows: a rate, a mean, 3 keys", ours, "Polars", theirs, 3)
+    theirs = call(
+        polars,
+        lambda grains: sorted(
+            x for g in grains for m in ("ok", "score") for x in g[m].drop_nulls()
+        ),
+    )
+    yield beside(
+        f"Roll up {rows:,} rows: a rate, a mean, 3 keys", ours, "Polars", theirs, 2 if real else 3
+    )
 
 
-def checks(scale):
-    rows = int(10e6 * scale)
-    path = data.table(rows, str(data.CHECKS))
+def checks(scale, real=False):
+    path, rows = table(str(data.CHECKS), scale, real)
+    listed = data.FLIGHT_CHECKS if real else data.CHECKS
 
     def pointblank(frame):
         validation = (
@@ -87,9 +119,9 @@ def checks(scale):
             .col_vals_between("score", 1, 99)
             .col_vals_not_null("age")
             .col_vals_ge("age", 18)
-            .col_vals_in_set("site", data.CHECKS[3]["in_set"])
+            .col_vals_in_set("site", listed[3]["in_set"])
             .col_vals_lt("shift", 2)
-            .col_vals_regex("code", data.CHECKS[5]["regex"])
+            .col_vals_regex("code", listed[5]["regex"])
         )
         return validation.interrogate(collect_extracts=False, collect_tbl_checked=False).n_failed()
 
@@ -98,7 +130,7 @@ def checks(scale):
         ("a Polars frame", lambda: pl.read_parquet(path), lambda frame: frame),
     ]:
         ours = call(
-            lambda source: assay.check_summary(source, data.CHECKS).to_arrow_table(),
+            lambda source: assay.check_summary(source, listed).to_arrow_table(),
             lambda summary: summary["failed"].to_pylist(),
             given,
         )
@@ -170,4 +202,11 @@ CASES = {
     "touchstone": partial(touchstone, 1_000_000, False, 25),
     "touchstone_scores": partial(touchstone, 10_000, True, 15),
     "fairlearn": fairlearn,
+}
+FLIGHTS = {
+    "split": partial(split, "id", {"scikit-learn": 2, "Polars, ranking a hash": 2}, real=True),
+    "split_text": partial(split, "text_id", {"scikit-learn": 2}, real=True),
+    "split_frame": split_frame,
+    "rollup": partial(rollup, real=True),
+    "checks": partial(checks, real=True),
 }
