@@ -48,13 +48,8 @@ def _convert(frame: Any) -> "pa.Table":
     kinds = {(kind.__module__.split(".")[0], kind.__name__) for kind in type(frame).__mro__}
     if ("pandas", "DataFrame") in kinds:
         return _from_pandas(frame)
-    if ("polars", "LazyFrame") in kinds:
-        from polars.exceptions import PolarsError
-
-        try:
-            return pa.table(frame.collect())
-        except PolarsError as error:
-            raise AssayError(f"the LazyFrame failed: {str(error).splitlines()[0]}") from None
+    if kinds & {("polars", "DataFrame"), ("polars", "LazyFrame")}:
+        return _from_polars(frame)
     if ("pyarrow", "Dataset") in kinds:
         return frame.to_table()
     if isinstance(frame, list) and frame and all(isinstance(row, dict) for row in frame):
@@ -65,6 +60,17 @@ def _convert(frame: Any) -> "pa.Table":
         "data must be a path, an Arrow table, a pandas or Polars frame, a DuckDB relation or a"
         f" table's name with con=, not {type(frame).__name__}."
     )
+
+
+def _from_polars(frame: Any) -> "pa.Table":
+    import polars as pl
+
+    try:
+        rows = frame.collect() if isinstance(frame, pl.LazyFrame) else frame
+    except pl.exceptions.PolarsError as error:
+        raise AssayError(f"the LazyFrame failed: {str(error).splitlines()[0]}") from None
+    # pa.table would first copy every column into one chunk.
+    return rows.to_arrow(compat_level=pl.CompatLevel.newest())
 
 
 def _from_pandas(frame: Any) -> "pa.Table":
