@@ -230,6 +230,7 @@ def test_columns_are_found_in_any_letter_case():
         ("", "the path is empty"),
         ("x" * 5000, "cannot read"),
         (None, "not NoneType"),
+        (pl.DataFrame({"o": [object()]}), "'o' holds Python objects"),
         (pd.DataFrame({"mixed": [1, "x"]}), "column mixed.*Leave out.*astype"),
         (pa.table([[1], [2]], names=["a", "A"]), "two columns called 'A'"),
         (pl.LazyFrame({"a": [1]}).select("z"), "the LazyFrame failed"),

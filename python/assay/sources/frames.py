@@ -69,6 +69,9 @@ def _from_polars(frame: Any) -> "pa.Table":
         rows = frame.collect() if isinstance(frame, pl.LazyFrame) else frame
     except pl.exceptions.PolarsError as error:
         raise AssayError(f"the LazyFrame failed: {str(error).splitlines()[0]}") from None
+    for name in rows.select(pl.col(pl.Object)).columns:
+        # Arrow would be given their addresses in memory.
+        raise AssayError(f"the column {name!r} holds Python objects. Leave it out, or cast it.")
     # pa.table would first copy every column into one chunk.
     return rows.to_arrow(compat_level=pl.CompatLevel.newest())
 
