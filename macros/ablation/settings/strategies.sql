@@ -5,8 +5,9 @@
    is SQL that names a variant for each row, and an `injection` corrupts rows.
    `shapley` holds the weights that combine their scores, if asked for. #}
 {% macro _strategies(strategies, study, seed) %}
-    {% set variants, shapley = {}, [] %}
-    {% for strategy in assay._list(strategies, study.place, 'strategies') %}
+    {% set variants, shapley, seen = {}, [], [] %}
+    {% for strategy in assay._list(strategies, study.place, 'strategies') if strategy not in seen %}
+        {% do seen.append(strategy) %}
         {% if strategy is not string and (strategy is not mapping or strategy | length != 1) %}
             {% do assay._refuse(study.place, 'a strategy is a name, or one name with its arguments such as {drop_groups: {column: site}}, not '
                 ~ assay._shown(strategy) ~ '.') %}
