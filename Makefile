@@ -28,8 +28,7 @@ test-peers: $(PEERS_VENV)/has-peers
 bench: $(PEERS_VENV)/has-peers
 	$(PEERS_VENV)/bin/python -m tests.benchmarks $(ARGS)
 
-# mypy reads the types of the optional libraries too.
-lint: $(VENV)/has-lint $(VENV)/has-test
+lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
