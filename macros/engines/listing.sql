@@ -3,8 +3,10 @@
     {% do return(adapter.dispatch('_column_names', 'assay')(relation)) %}
 {% endmacro %}
 
+{# Under --empty and --sample a relation renders as a subquery, which Spark cannot describe. #}
 {% macro default___column_names(relation) %}
-    {% do return(adapter.get_columns_in_relation(relation) | map(attribute='name') | list) %}
+    {% set table = relation.replace(limit=none, event_time_filter=none) %}
+    {% do return(adapter.get_columns_in_relation(table) | map(attribute='name') | list) %}
 {% endmacro %}
 
 {# A source that is a file is in no catalogue. To ask for its columns fails until the file is written. #}
