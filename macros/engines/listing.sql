@@ -23,3 +23,9 @@
         ~ ') and attnum > 0 and not attisdropped order by attnum') %}
     {% do return(found.rows | map('first') | list) %}
 {% endmacro %}
+
+
+{# Whether dbt will run the SQL, and so whether its inputs must exist. #}
+{% macro _is_building() %}
+    {% do return(execute and flags.WHICH not in ['compile', 'generate']) %}
+{% endmacro %}

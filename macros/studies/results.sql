@@ -27,9 +27,3 @@
         {% do assay._refuse(study.place, message) %}
     {% endif %}
 {% endmacro %}
-
-
-{# Whether dbt will run the SQL, and so whether its inputs must exist. #}
-{% macro _is_building() %}
-    {% do return(execute and flags.WHICH not in ['compile', 'generate']) %}
-{% endmacro %}
