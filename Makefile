@@ -26,7 +26,7 @@ test-peers: $(PEERS_VENV)/has-peers
 		$(PEERS_VENV)/bin/python -m "tests.peers.$$(basename "$$script" .py)" || exit 1; done
 
 bench: $(PEERS_VENV)/has-peers
-	$(PEERS_VENV)/bin/python -m tests.benchmarks $(ARGS)
+	$(PEERS_VENV)/bin/python -m benchmarks $(ARGS)
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .

@@ -10,7 +10,7 @@ def model(dbt: Any, session: Any) -> Any:
     try:
         import pyarrow as pa
 
-        from assay.ablation.study import score_study
+        from assay.ablation.dbt import score_study
     except ImportError as error:
         raise ImportError(
             "assay: a study with `evaluate` needs assay's Python package where dbt runs. "

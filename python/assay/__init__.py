@@ -3,32 +3,32 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from assay.errors import AssayError
+from assay.runtime.errors import AssayError
 
 if TYPE_CHECKING:
-    from assay.ablation.design import Ablation, Matched, Stratified
     from assay.ablation.result import AblationResult
-    from assay.checks import check, check_summary
-    from assay.comparisons import calibration, changed_items, compare, replicate_spread
-    from assay.cross_validation import cv
+    from assay.ablation.study import Ablation, Matched, Stratified
+    from assay.api.checks import check, check_summary
+    from assay.api.comparisons import calibration, changed_items, compare, replicate_spread
+    from assay.api.cross_validation import cv
+    from assay.api.grading import grade
+    from assay.api.rollups import rollup, worst_stratum
+    from assay.api.sampling import folds, quotas, sample, split
     from assay.evaluator import sklearn_evaluator
-    from assay.grading import grade
-    from assay.rollups import rollup, worst_stratum
-    from assay.sampling import folds, quotas, sample, split
-    from assay.sources import Csv
+    from assay.io.sources import Csv
 
 # Imported on first use, so that a command pays only for the modules it needs.
 _MODULES = {
-    "ablation.design": ["Ablation", "Matched", "Stratified"],
+    "ablation.study": ["Ablation", "Matched", "Stratified"],
     "ablation.result": ["AblationResult"],
-    "checks": ["check", "check_summary"],
-    "comparisons": ["calibration", "changed_items", "compare", "replicate_spread"],
-    "cross_validation": ["cv"],
+    "api.checks": ["check", "check_summary"],
+    "api.comparisons": ["calibration", "changed_items", "compare", "replicate_spread"],
+    "api.cross_validation": ["cv"],
     "evaluator": ["sklearn_evaluator"],
-    "grading": ["grade"],
-    "rollups": ["rollup", "worst_stratum"],
-    "sampling": ["folds", "quotas", "sample", "split"],
-    "sources": ["Csv"],
+    "api.grading": ["grade"],
+    "api.rollups": ["rollup", "worst_stratum"],
+    "api.sampling": ["folds", "quotas", "sample", "split"],
+    "io.sources": ["Csv"],
 }
 
 __all__ = [

@@ -29,8 +29,8 @@ def cell(tmp_path, monkeypatch):
 
 def test_a_study_in_a_notebook_without_widgets(cell):
     cell("""
-import assay, assay.progress, pandas as pd
-assay.progress._PATIENCE_SECONDS = 0
+import assay, assay.runtime.progress, pandas as pd
+assay.runtime.progress._PATIENCE_SECONDS = 0
 checks = [{"name": "small", "column": "x", "lt": 90}]
 rows, test = pd.DataFrame({"x": range(100)}), pd.DataFrame({"x": range(1000)})
 

@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import assay
-from assay.macros import call, render
+from assay.runtime.macros import call, render
 
 NAN, INF = float("nan"), float("inf")
 DAYS = [dt.date(2024, 1, day) for day in (1, 2, 3)]

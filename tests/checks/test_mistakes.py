@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 import assay
-from assay.macros import render
+from assay.runtime.macros import render
 
 TABLE = pa.table({"price": [1], "site": ["NO"], "day": [dt.date(2024, 1, 1)], "ok": [True]})
 PRICE, SITE = {"column": "price"}, {"column": "site"}

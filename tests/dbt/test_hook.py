@@ -85,7 +85,7 @@ def test_hooks_get_their_own_tables_wherever_dbt_starts(hooked, tmp_path_factory
 
 
 def test_without_the_python_package_only_the_hook_fails(hooked, monkeypatch):
-    monkeypatch.setitem(sys.modules, "assay.ablation.study", None)
+    monkeypatch.setitem(sys.modules, "assay.ablation.dbt", None)
     with pytest.raises(DbtFailed, match=r"(?s)^assay_hook_results: .*pip install"):
         hooked.dbt("run")
     assert hooked.records("assay_plan")

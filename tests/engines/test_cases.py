@@ -19,8 +19,8 @@ from tests.engines.comparing import assert_same_table
 from tests.engines.project import Project
 
 import assay
-from assay import macros
-from assay.session import Session
+from assay.runtime import macros
+from assay.runtime.session import Session
 
 pytestmark = pytest.mark.engines
 

@@ -3,7 +3,7 @@
 import pytest
 from tests.engines.workload import CHECKS, TABLE, load_rows
 
-from assay.macros import render
+from assay.runtime.macros import render
 
 pytestmark = pytest.mark.engines
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from assay.sources import opened
+from assay.io.sources import opened
 
 
 @pytest.fixture

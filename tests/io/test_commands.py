@@ -14,9 +14,9 @@ import duckdb
 import pytest
 
 from assay import cli as commands
-from assay import progress
 from assay.cli.terminal import number, print_rows, to_json
-from assay.errors import HookError
+from assay.runtime import progress
+from assay.runtime.errors import HookError
 
 ALL = ["--share", 1]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")

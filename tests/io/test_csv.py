@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import assay
 from assay import AssayError, Csv
-from assay.sources import opened
+from assay.io.sources import opened
 
 CLEAN = "id,city,price\n1,Zürich,1.5\n2,Orléans,\n"
 VALUES = {"id": [1, 2], "city": ["Zürich", "Orléans"], "price": [1.5, None]}

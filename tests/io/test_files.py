@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from assay import AssayError
-from assay.files import whole_file, whole_folder, write_table
-from assay.sources import opened
+from assay.io.outputs import whole_file, whole_folder, write_table
+from assay.io.sources import opened
 
 VALUES = {
     "=text": ["=1+1", 'a "b",\nc\\', "NaN Infinity \x01\x02"],

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from assay import AssayError
-from assay.macros import call
+from assay.runtime.macros import call
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 import assay
 from assay import AssayError
-from assay.session import Session
+from assay.runtime.session import Session
 
 HALVES = {"shares": {"a": 0.5, "b": 0.5}}
 

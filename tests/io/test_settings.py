@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from assay import AssayError
-from assay.settings import read_yaml
+from assay.io.yaml_files import read_yaml
 
 LAUGHS = "l0: &l0 [a, a]\n" + "".join(
     f"l{i}: &l{i} [{', '.join([f'*l{i - 1}'] * 9)}]\n" for i in range(1, 20)

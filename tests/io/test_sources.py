@@ -16,7 +16,7 @@ import pytest
 
 import assay
 from assay import AssayError
-from assay.sources import POSITION, opened
+from assay.io.sources import POSITION, opened
 
 VALUES = {
     "id": [3, 1, 2, 4],

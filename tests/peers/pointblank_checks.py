@@ -5,7 +5,7 @@ import sys
 
 import pointblank as pb
 import polars as pl
-from tests.benchmarks.data import nycflights
+from benchmarks.data import nycflights
 
 import assay
 

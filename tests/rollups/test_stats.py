@@ -10,7 +10,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from tests.rollups import reference
 
-from assay.macros import call, render
+from assay.runtime.macros import call, render
 
 DEGREES = [1, 1.5, 2, 3, 4, 5, 7, 10, 19, 30, 100, 1e3, 1e5, 1e9, 1e18]
 

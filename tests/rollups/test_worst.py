@@ -6,7 +6,7 @@ from tests.rollups import reference
 from tests.rollups.reference import by_stratum, interval, rows
 
 import assay
-from assay.macros import render
+from assay.runtime.macros import render
 
 
 def ranked(table, **options):

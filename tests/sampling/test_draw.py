@@ -14,7 +14,7 @@ from tests.sampling import reference
 from tests.sampling.tables import EIGHTY, HALVES, column, counts, parts, strata
 
 import assay
-from assay.macros import render
+from assay.runtime.macros import render
 
 quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 2**63 - 1)

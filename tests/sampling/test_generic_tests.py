@@ -6,7 +6,7 @@ import pytest
 from tests.sampling.tables import EIGHTY, strata
 
 import assay
-from assay.macros import render
+from assay.runtime.macros import render
 
 
 def faults(macro, table, *arguments, other=None):

@@ -9,7 +9,7 @@ from scipy import stats
 from tests.sampling.tables import column, strata
 
 import assay
-from assay.macros import render
+from assay.runtime.macros import render
 
 ROWS, SEEDS, DRAWN = 200, 2000, 50
 KEYS = ["i", "i * 65536", "i * 4294967296", "-i * 1000003", "'user-' || i"]

@@ -8,7 +8,7 @@ import pytest
 from tests.sampling.tables import HALVES, strata
 
 import assay
-from assay.macros import render
+from assay.runtime.macros import render
 
 TABLE = strata(a=6, b=3, c=1)
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from assay.ablation.scores import Scores
-from assay.files import whole_file
+from assay.io.outputs import whole_file
 
 FORMAT = 1
 
@@ -23,14 +23,14 @@ class Cache:
         try:
             with self._path(name).open("rb") as file:
                 values = pq.ParquetFile(file, page_checksum_verification=True).read()
-            per_row = values.schema.metadata[b"assay.scores"] == b"row"
+            per_row = values.schema.metadata[b"assay.io.scored_table"] == b"row"
         except (OSError, pa.ArrowException, KeyError, TypeError):
             return None
         return Scores(values.replace_schema_metadata(None), per_row)
 
     def put(self, name: str, scores: Scores) -> None:
         marked = scores.values.replace_schema_metadata(
-            {"assay.scores": "row" if scores.per_row else "table"}
+            {"assay.io.scored_table": "row" if scores.per_row else "table"}
         )
         with whole_file(self._path(name)) as scratch, scratch.open("wb") as file:
             pq.write_table(marked, file, write_page_checksum=True)

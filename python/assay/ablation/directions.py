@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from assay.macros import literal, render
-from assay.session import Session
+from assay.runtime.macros import literal, render
+from assay.runtime.session import Session
 
 
 def directions(

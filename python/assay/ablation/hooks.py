@@ -10,12 +10,12 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import Any
 
-from assay.ablation import frames
-from assay.ablation.frames import Frame
+from assay.ablation import hook_frames
+from assay.ablation.hook_frames import Frame
 from assay.ablation.own_code import is_own
 from assay.ablation.scores import Returned, read_returned
-from assay.errors import AssayError, HookError
-from assay.macros import call
+from assay.runtime.errors import AssayError, HookError
+from assay.runtime.macros import call
 
 _OPTIONAL = ("holdout", "variant", "key")
 
@@ -32,14 +32,15 @@ class Hook:
     def __call__(self, train: Frame, holdout: Frame | None, version: str, seed: int) -> Returned:
         arguments = {"seed": seed, "variant": version, "key": list(self.key), "holdout": None}
         if holdout is not None and "holdout" in self.wanted:
-            arguments["holdout"] = frames.own_copy(holdout, self.form)
+            arguments["holdout"] = hook_frames.own_copy(holdout, self.form)
         try:
             returned = self.function(
-                frames.own_copy(train, self.form), **{name: arguments[name] for name in self.wanted}
+                hook_frames.own_copy(train, self.form),
+                **{name: arguments[name] for name in self.wanted},
             )
         except SystemExit as stop:
             raise RuntimeError(f"the hook tried to exit with {stop.code!r}") from stop
-        return read_returned(returned if self.key else frames.in_order_of(holdout, returned))
+        return read_returned(returned if self.key else hook_frames.in_order_of(holdout, returned))
 
 
 def wanted_by(function: Callable[..., Any], has_holdout: bool) -> frozenset[str]:

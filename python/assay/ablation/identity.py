@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from assay.ablation.own_code import imported_by, is_own, sources_of
-from assay.session import Relation
+from assay.runtime.session import Relation
 
 # The values that a hook left behind, by digest, and those that it had before it ran.
 _BEFORE_RUNNING: dict[str, str] = {}

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any
 
-from assay.errors import AssayError
-from assay.macros import call
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import call
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 

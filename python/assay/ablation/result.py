@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from assay.ablation.directions import directions
-from assay.ablation.layout import Layout
-from assay.files import whole_file, whole_folder
-from assay.formats import copy
-from assay.macros import call, literal, render
-from assay.session import Relation, Session
+from assay.ablation.plan import Plan
+from assay.io.formats import copy
+from assay.io.outputs import whole_file, whole_folder
+from assay.runtime.macros import call, literal, render
+from assay.runtime.session import Relation, Session
 
 if TYPE_CHECKING:
     from assay.reports.findings import Findings
@@ -32,7 +32,7 @@ class AblationResult:
 
     def __init__(
         self,
-        layout: Layout,
+        plan: Plan,
         summaries: Mapping[str, pa.Table],
         scores: pa.Table,
         hook: object = None,
@@ -40,24 +40,24 @@ class AblationResult:
     ) -> None:
         # On one thread, sums are taken in one order, so the same scores give the same bits.
         self._session = session = Session(threads="1")
-        self._inputs = list(layout.session.inputs)
-        self._title = layout.title
+        self._inputs = list(plan.session.inputs)
+        self._title = plan.title
         self._scores = session.store(f"from {session.register(scores)} where value is not null")
         self._versions = session.register(
-            layout.session.arrow(f"from {layout.versions} order by place")
+            plan.session.arrow(f"from {plan.versions} order by place")
         )
         self._carried = {name: session.register(rows) for name, rows in summaries.items()}
         metrics = scores["metric"].unique().to_pylist()
-        self.metric = layout.ablation["metric"] or getattr(hook, "metric", None) or metrics[0]
-        self.higher_is_better = directions(session, layout.study, metrics, hook)
-        higher = self.higher_is_better or layout.ablation["higher_is_better"]
-        by = call("_holdout_strata", "", layout.study)["by"]
-        self._study = layout.study | {
-            "ablation": layout.ablation
+        self.metric = plan.ablation["metric"] or getattr(hook, "metric", None) or metrics[0]
+        self.higher_is_better = directions(session, plan.study, metrics, hook)
+        higher = self.higher_is_better or plan.ablation["higher_is_better"]
+        by = call("_holdout_strata", "", plan.study)["by"]
+        self._study = plan.study | {
+            "ablation": plan.ablation
             | {"metric": self.metric, "higher_is_better": higher, "by": by}
         }
         self.reused = reused
-        self.notes = layout.notes + self._remarks(metrics, scores)
+        self.notes = plan.notes + self._remarks(metrics, scores)
 
     @cached_property
     def plan(self) -> Relation:

@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assay.ablation.frames import library_of
-from assay.errors import AssayError
-from assay.macros import render
-from assay.session import Relation, Session
-from assay.sources.frames import as_arrow
+from assay.ablation.hook_frames import library_of
+from assay.io.sources.frames import as_arrow
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import render
+from assay.runtime.session import Relation, Session
 
 _LARGEST = 1e90
 _FORMS = "Return a number, a dict of numbers, or a table with the key and a column per metric."

@@ -1,56 +1,201 @@
-"""Calls a study's hook for dbt's Python model."""
+"""A study as Python code states it."""
 
-from dataclasses import replace
+import os
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any, Self
 
 import pyarrow as pa
 
-from assay.ablation.directions import directions
-from assay.ablation.layout import Layout, Settings
-from assay.ablation.pools import executing
-from assay.ablation.running import run_of
-from assay.errors import AssayError
-from assay.macros import render
-from assay.session import Session
-from assay.sources import open_table
+from assay.ablation.exports import export_study, load_results
+from assay.ablation.plan import Plan, validated
+from assay.ablation.result import AblationResult
+from assay.ablation.runner import run_of, run_study
+from assay.io.sources import Source, open_table
+from assay.io.sources.databases import connection_of
+from assay.runtime.macros import render
+from assay.runtime.session import Connection, Relation, Session
+
+Names = str | Sequence[str]
+Folder = str | os.PathLike[str]
 
 
-def score_study(
-    settings: Settings, table: pa.Table, folder: str | Path, holdout: pa.Table | None = None
-) -> pa.Table:
-    """Every score: version, repeat, metric, value, and the key as text in `assay_row`.
+@dataclass(frozen=True)
+class Stratified:
+    """A control that removes rows in the training table's mix of these strata."""
 
-    The same macros draw the same rows here as in dbt's tables, which check the scores again.
+    by: Any
+
+
+@dataclass(frozen=True)
+class Matched:
+    """A control that removes rows in the mix of those that its variant removes."""
+
+    by: Any
+
+
+class Ablation:
+    """Trains a model without the rows that fail checks, and without as many random rows.
+
+    Each strategy adds variants to the study and returns it. With none, the study is `drop_each`.
+    No data is read until it is planned, run or exported.
     """
-    ablation = dict(settings["ablation"])
-    with Session() as session:
-        if holdout is not None:
-            ablation["holdout"] = {"table": holdout}
-        layout = Layout(
-            session,
-            {**settings, "table": table, "rollup": None, "ablation": ablation},
-            Path(folder),
-            # A table in a database has no order, so a hook gets its rows in the order of the key.
-            lambda rows: replace(open_table(session, rows), numbering=None),
-        )
-        with run_of(layout) as run, executing() as (executor, width):
-            scores = session.register(run.evaluate(executor, width))
-            _refuse_unstated_directions(layout, scores, run.hook.function)
-        key = render("_key_text", layout.key)
-        keys = f"(select assay_row, {key} as key from {layout.holdout or layout.rows})"
-        return session.arrow(
-            "select cast(version as text) as version, repeat, cast(metric as text) as metric,"
-            f" key as assay_row, value from {scores} left join {keys} using (assay_row)"
+
+    def __init__(
+        self,
+        source: Source,
+        checks: Sequence[Mapping[str, Any]] = (),
+        key: Names | None = None,
+        *,
+        evaluate: Callable[..., Any] | str | Mapping[str, Any] | None = None,
+        metric: str | None = None,
+        higher_is_better: bool | Mapping[str, bool] | None = None,
+        control: str | Stratified | Matched | Mapping[str, Any] | None = "size_matched",
+        repeats: int = 5,
+        seed: int = 0,
+        holdout: Mapping[str, Any] | None = None,
+        by: Any = None,
+        strata: Sequence[Mapping[str, Any]] | None = None,
+        min_n: int = 30,
+        pass_as: str | None = None,
+        cache: Folder | None = None,
+        evaluate_version: object = None,
+        con: Connection | None = None,
+    ) -> None:
+        if isinstance(control, Stratified | Matched):
+            control = {"matched" if isinstance(control, Matched) else "stratified": control.by}
+        ablation = {
+            "evaluate": evaluate,
+            "evaluate_version": evaluate_version,
+            "pass_as": pass_as,
+            "metric": metric,
+            "higher_is_better": higher_is_better,
+            "control": control,
+            "repeats": repeats,
+            "seed": seed,
+            "holdout": holdout,
+            "by": by,
+            "min_n": min_n,
+        }
+        self._settings = {"table": source, "key": key, "checks": checks, "strata": strata}
+        self._settings["ablation"] = ablation
+        self._cache, self._con = cache, con
+        self._folder: Path | None = None
+        validated(self._with(strategies=[]))
+
+    @classmethod
+    def from_file(cls, path: Folder, *, cache: Folder | None = None) -> Self:
+        """The study in a YAML file, whose folder holds its data and its hook."""
+        from assay.io.yaml_files import read_yaml
+
+        study = cls(None, cache=cache)
+        study._settings, study._folder = read_yaml(Path(path)), Path(path).parent.absolute()
+        validated(study._settings)
+        return study
+
+    def drop_each(self, names: Names | None = None) -> Self:
+        """A variant for each check, or each of `names`, without the rows that fail it."""
+        return self._add("drop_each", names=names)
+
+    def drop_all(self) -> Self:
+        """The variant `all`, without the rows that fail any check."""
+        return self._add("drop_all")
+
+    def drop_all_but_each(self, names: Names | None = None) -> Self:
+        """Ask what each check, or each of `names`, adds to all the others."""
+        return self._add("drop_all_but_each", names=names)
+
+    def drop_checks(self, names: Names, name: str | None = None) -> Self:
+        """One variant, without the rows that fail any of these checks."""
+        return self._add("drop_checks", names=names, name=name)
+
+    def drop_groups(self, column: str, values: Sequence[object] | None = None) -> Self:
+        """A variant without each value of a column. Above 50 groups, list the `values`."""
+        return self._add("drop_groups", column=column, values=values)
+
+    def sweep_check(self, name: str, param: str, values: Sequence[object]) -> Self:
+        """A variant for each value of a check's `param`: `min` or `max` of a range, or its kind."""
+        return self._add("sweep_check", name=name, param=param, values=values)
+
+    def sweep_score(
+        self,
+        column: str,
+        shares: Sequence[float] | None = None,
+        cutoffs: Sequence[float] | None = None,
+        remove: str = "lowest",
+    ) -> Self:
+        """Variants without the lowest or highest scores: by `shares` of rows, or `cutoffs`."""
+        return self._add(
+            "sweep_score", column=column, shares=shares, cutoffs=cutoffs, remove=remove
         )
 
+    def inject(
+        self,
+        kind: str,
+        column: str | None = None,
+        check: str | None = None,
+        rates: Sequence[float] | None = None,
+        name: str | None = None,
+    ) -> Self:
+        """Corrupt valid rows at each rate: `null`, `shuffle`, `truncate`, `duplicate`, or SQL."""
+        return self._add("inject", kind=kind, column=column, check=check, rates=rates, name=name)
 
-def _refuse_unstated_directions(layout: Layout, scores: str, hook: object) -> None:
-    """The SQL that gives verdicts reads the study, and cannot ask the hook."""
-    metrics = [
-        row["metric"] for row in layout.session.rows(f"select distinct metric from {scores}")
-    ]
-    assumed = directions(layout.session, layout.study, metrics)
-    known = directions(layout.session, layout.study, metrics, hook)
-    if assumed != known:
-        stated = ", ".join(f"{name}: {str(higher).lower()}" for name, higher in known.items())
-        raise AssayError(f"in dbt this study must say `higher_is_better: {{{stated}}}`. Add that.")
+    def shapley(self, names: Names | None = None, orders: int | None = None) -> Self:
+        """Share out the joint effect: exactly up to five checks, else from sampled `orders`."""
+        return self._add("shapley", names=names, orders=orders)
+
+    def plan(self) -> Relation:
+        """The versions that would be evaluated. Variants that are left out are warned of."""
+        with self._plan() as plan:
+            for note in plan.notes:
+                warnings.warn(note, stacklevel=2)
+            return plan.session.result(render("_ablation_plan", plan.versions))
+
+    def run(
+        self,
+        workers: int | None = None,
+        *,
+        pool: str = "processes",
+        executor: Executor | None = None,
+    ) -> AblationResult:
+        """Evaluate every version, `workers` at a time, in a `pool` or on an `executor`."""
+        cache = None if self._cache is None else Path(self._cache).expanduser()
+        with self._plan() as plan:
+            return run_study(plan, workers, pool, executor, cache)
+
+    def check_determinism(self) -> Relation:
+        """For each metric: whether one seed gives one score, and another seed another."""
+        with self._plan() as plan, run_of(plan) as run:
+            found = plan.session.register(pa.Table.from_pylist(run.repeatability()))
+            return plan.session.result(f"from {found}")
+
+    def export(self, folder: Folder, *, keys_only: bool = False) -> dict[str, Any]:
+        """Write the rows of every evaluation, for training elsewhere. Returns the manifest."""
+        with self._plan() as plan:
+            return export_study(plan, Path(folder), keys_only)
+
+    def load_results(self, results: Source) -> AblationResult:
+        """The result of training elsewhere, from an export's folder or a table of scores."""
+        with self._plan() as plan:
+            return load_results(plan, results, partial(open_table, plan.session))
+
+    def _add(self, strategy: str, **arguments: object) -> Self:
+        earlier = self._settings["ablation"].get("strategies", [])
+        settings = self._with(strategies=[*earlier, {strategy: arguments}])
+        validated(settings)
+        self._settings = settings
+        return self
+
+    def _with(self, **changes: object) -> dict[str, Any]:
+        return {**self._settings, "ablation": {**self._settings["ablation"], **changes}}
+
+    @contextmanager
+    def _plan(self) -> Iterator[Plan]:
+        con = self._con or connection_of(self._settings.get("table"))
+        with Session(con) as session:
+            yield Plan(session, self._settings, self._folder)

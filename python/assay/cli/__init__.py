@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 import click
 
 from assay.cli.terminal import say, say_lines
-from assay.errors import AssayError, HookError
+from assay.runtime.errors import AssayError, HookError
 
 # A command's module is imported only when it runs. Its function has the command's name.
 _MODULES = {

@@ -11,14 +11,14 @@ import click
 
 from assay.cli.invocation import Invocation, Rows, table_command
 from assay.cli.terminal import print_rows, say
-from assay.errors import AssayError
-from assay.files import refuse_to_replace, refuse_unwritable
-from assay.formats import format_of
-from assay.macros import render
-from assay.sources import Source, Table, open_table
+from assay.io.formats import format_of
+from assay.io.outputs import refuse_to_replace, refuse_unwritable
+from assay.io.sources import Source, Table, open_table
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import render
 
 if TYPE_CHECKING:
-    from assay.ablation.layout import Layout
+    from assay.ablation.plan import Plan
     from assay.ablation.result import AblationResult
 
 _study = click.argument("study", type=click.Path(dir_okay=False, path_type=Path))
@@ -37,7 +37,7 @@ def _outputs(command: Callable[..., None]) -> Callable[..., None]:
 
 @table_command(without=["out", "sql"])
 @_study
-@click.option("--plan", is_flag=True, help="Show the versions, and train nothing.")
+@click.option("--plan", "plan_only", is_flag=True, help="Show the versions, and train nothing.")
 @_outputs
 @click.option("--workers", type=click.IntRange(1), help="Run so many evaluations at once.")
 @click.option(
@@ -54,7 +54,7 @@ def _outputs(command: Callable[..., None]) -> Callable[..., None]:
 def ablate(
     run: Invocation,
     study: Path,
-    plan: bool,
+    plan_only: bool,
     folder: Path | None,
     report: Path | None,
     workers: int | None,
@@ -66,16 +66,16 @@ def ablate(
 
     STUDY is a YAML file. Its data and its hook are found from its folder.
     """
-    if plan and (folder or report):
+    if plan_only and (folder or report):
         raise AssayError("--plan gives no results to write. Use --format csv or json, or drop it.")
-    layout = _lay_out(run, study)
-    if plan:
-        run.emit(render("_ablation_plan", layout.versions), show=_show_plan, report=True)
-        for note in layout.notes:
+    plan = _lay_out(run, study)
+    if plan_only:
+        run.emit(render("_ablation_plan", plan.versions), show=_show_plan, report=True)
+        for note in plan.notes:
             say(note, err=run.format != "text")
         return
 
-    from assay.ablation.running import run_study
+    from assay.ablation.runner import run_study
 
     cache = cache or _default_cache(study)
     for place in filter(None, [cache, folder, report and report.parent]):
@@ -84,7 +84,7 @@ def ablate(
         refuse_to_replace(report, run.inputs)
     began = time.time() - 1
     try:
-        result = run_study(layout, workers, pool, cache=cache, reuse=resume)
+        result = run_study(plan, workers, pool, cache=cache, reuse=resume)
     except (AssayError, KeyboardInterrupt):
         if any(file.stat().st_mtime >= began for file in cache.glob("*/*/*.parquet")):
             say(f"Finished evaluations are kept in {cache}, for --resume.", err=True)
@@ -103,7 +103,7 @@ def check_determinism(run: Invocation, study: Path) -> None:
     """
     import pyarrow as pa
 
-    from assay.ablation.running import run_of
+    from assay.ablation.runner import run_of
 
     with run_of(_lay_out(run, study)) as study_run:
         found = study_run.repeatability()
@@ -124,9 +124,9 @@ def export(run: Invocation, study: Path, folder: Path, keys_only: bool) -> None:
     """
     from assay.ablation.exports import RESULTS, export_study
 
-    layout = _lay_out(run, study)
-    evaluations = export_study(layout, folder, keys_only)["evaluations"]
-    for note in layout.notes:
+    plan = _lay_out(run, study)
+    evaluations = export_study(plan, folder, keys_only)["evaluations"]
+    for note in plan.notes:
         say(note)
     say(f"Wrote {len(evaluations):,} evaluations. Fill in `value` in {folder / RESULTS}.")
 
@@ -148,10 +148,10 @@ def load_results(
     _give(run, result, folder, report)
 
 
-def _lay_out(run: Invocation, study: Path) -> "Layout":
-    from assay.ablation.layout import Layout
+def _lay_out(run: Invocation, study: Path) -> "Plan":
+    from assay.ablation.plan import Plan
 
-    return Layout(run.session, run.read_yaml(study), study.parent, _opener(run))
+    return Plan(run.session, run.read_yaml(study), study.parent, _opener(run))
 
 
 def _opener(run: Invocation) -> Callable[[Source], Table]:

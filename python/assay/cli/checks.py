@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
-from assay.checks import Check, Key, mask_sql, prepare_checks, refuse_clash, summary_sql
+from assay.api.checks import Check, Key, mask_sql, prepare_checks, refuse_clash, summary_sql
 from assay.cli.invocation import Invocation, Rows, by_option, table_command
 from assay.cli.terminal import print_rows, rate, say
-from assay.errors import AssayError
-from assay.macros import identifier, render
-from assay.sources import Table
+from assay.io.sources import Table
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import identifier, render
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 

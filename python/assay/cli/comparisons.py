@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
+from assay.api.comparisons import calibration_sql, compare_sql, items_sql
 from assay.cli.invocation import Invocation, Rows, by_option, table_command
-from assay.cli.scores import (
+from assay.cli.scored_table import (
     Row,
     alike,
     confidence_option,
@@ -18,7 +19,6 @@ from assay.cli.scores import (
     with_interval,
 )
 from assay.cli.terminal import number, rate, say
-from assay.comparisons import calibration_sql, compare_sql, items_sql
 
 
 @table_command

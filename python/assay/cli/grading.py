@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
+from assay.api.grading import grade_sql
 from assay.cli.invocation import Invocation, Rows, table_command
-from assay.cli.scores import with_interval
+from assay.cli.scored_table import with_interval
 from assay.cli.terminal import rate, say
-from assay.grading import grade_sql
-from assay.macros import call
-from assay.records import open_records
+from assay.io.records import open_records
+from assay.runtime.macros import call
 
 _FILE = click.Path(path_type=Path)
 

@@ -11,12 +11,12 @@ import click
 
 from assay.cli.options import by_option, shared_options
 from assay.cli.terminal import print_rows, say, say_lines, to_json
-from assay.errors import AssayError
-from assay.files import refuse_to_replace, whole_file, write_table
-from assay.formats import copy, format_of, output_format
-from assay.progress import on_terminal
-from assay.session import Session
-from assay.sources import Csv, Table, open_table
+from assay.io.formats import copy, format_of, output_format
+from assay.io.outputs import refuse_to_replace, whole_file, write_table
+from assay.io.sources import Csv, Table, open_table
+from assay.runtime.errors import AssayError
+from assay.runtime.progress import on_terminal
+from assay.runtime.session import Session
 
 __all__ = ["Invocation", "Rows", "by_option", "table_command"]
 
@@ -62,7 +62,7 @@ class Invocation:
         return replace(self, csv_options=options).open(data)
 
     def read_yaml(self, path: str | Path) -> Any:
-        from assay.settings import read_yaml
+        from assay.io.yaml_files import read_yaml
 
         self.inputs.append(Path(path))
         return read_yaml(Path(path))

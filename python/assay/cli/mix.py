@@ -7,7 +7,7 @@ from typing import Any
 
 from assay.cli.invocation import Invocation, Rows
 from assay.cli.terminal import print_rows, say
-from assay.macros import render
+from assay.runtime.macros import render
 
 _SHOWN_STRATA = 50
 _SHOWN_ABSENCES = 10

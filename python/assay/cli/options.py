@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from assay.macros import DIALECTS
+from assay.runtime.macros import DIALECTS
 
 
 def shared_options() -> dict[str, list[click.Option]]:

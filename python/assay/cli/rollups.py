@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
+from assay.api.rollups import rollup_arguments
 from assay.cli.invocation import Invocation, Rows, by_option, table_command
-from assay.cli.scores import (
+from assay.cli.scored_table import (
     Row,
     confidence_option,
     heading,
@@ -18,10 +19,9 @@ from assay.cli.scores import (
     with_interval,
 )
 from assay.cli.terminal import rate, say
-from assay.errors import AssayError
-from assay.files import whole_file
-from assay.macros import call, render
-from assay.rollups import rollup_arguments
+from assay.io.outputs import whole_file
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import call, render
 
 _FIGURES = ["n", "k", "point", "low", "high", "effective_n", "estimator"]
 

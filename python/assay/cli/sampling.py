@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from assay.api.draws import draw, quotas_sql
 from assay.cli.invocation import Invocation, by_option, table_command
 from assay.cli.mix import print_mix
-from assay.drawing import draw, quotas_sql
 
 Command = Callable[..., None]
 

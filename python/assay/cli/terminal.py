@@ -11,7 +11,7 @@ from decimal import Decimal
 
 import click
 
-from assay.formats import JSON_STRING, NOT_FINITE
+from assay.io.formats import JSON_STRING, NOT_FINITE
 from assay.reports.figures import percent
 
 _WIDEST_CELL = 60

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from assay.errors import AssayError
+from assay.runtime.errors import AssayError
 
 if TYPE_CHECKING:
     from assay.evaluator.hook import SklearnEvaluator

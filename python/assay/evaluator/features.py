@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from assay.errors import AssayError
+from assay.runtime.errors import AssayError
 
 # Histogram gradient boosting takes no more categories than this.
 _MOST_CATEGORIES = 255

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 from sklearn.base import is_classifier
 from sklearn.dummy import DummyClassifier
 
-from assay.errors import AssayError
 from assay.evaluator import models, scoring
 from assay.evaluator.features import encode, is_text, plain
-from assay.macros import call
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import call
 
 _WHERE = "sklearn_evaluator"
 _DEFAULT_SCORING = {True: "accuracy", False: "mean_absolute_error"}

@@ -13,8 +13,8 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils import all_estimators
 
-from assay.errors import AssayError
-from assay.macros import call
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import call
 
 _WHERE = "sklearn_evaluator"
 _BOOSTING = (HistGradientBoostingClassifier, HistGradientBoostingRegressor)

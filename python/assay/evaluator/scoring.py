@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import get_scorer, get_scorer_names
 
-from assay.errors import AssayError
-from assay.macros import call
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import call
 
 _WHERE = "sklearn_evaluator"
 _EPSILON = np.finfo(np.float64).eps

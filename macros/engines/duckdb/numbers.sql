@@ -1,0 +1,5 @@
+{% macro duckdb___as_bit(sql) -%}
+    case typeof({{ sql }}) when 'BOOLEAN' then try_cast({{ sql }} as integer)
+        when 'VARCHAR' then {{ assay.default___as_bit(sql) }}
+        else case when try_cast({{ sql }} as double) in (0, 1) then try_cast({{ sql }} as integer) end end
+{%- endmacro %}

@@ -1,0 +1,1 @@
+{% macro duckdb___wide_type() %}{% do return('hugeint') %}{% endmacro %}

@@ -1,0 +1,1 @@
+{% macro postgres___unpacked_row(column) %}{% do return('(' ~ column ~ ').*') %}{% endmacro %}

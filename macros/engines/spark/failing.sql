@@ -1,0 +1,1 @@
+{% macro spark___raise(message) %}{% do return('raise_error(' ~ message ~ ')') %}{% endmacro %}

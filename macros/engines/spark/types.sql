@@ -1,0 +1,4 @@
+{% macro spark___text_type() %}{% do return('string') %}{% endmacro %}
+
+
+{% macro spark___whole_division_operator() %}{% do return('div') %}{% endmacro %}

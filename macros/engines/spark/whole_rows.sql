@@ -1,0 +1,1 @@
+{% macro spark___packed_row(alias) %}{% do return('struct(' ~ alias ~ '.*)') %}{% endmacro %}

@@ -1,0 +1,1 @@
+"""The public functions. Each opens its data, runs a macro and returns the rows."""

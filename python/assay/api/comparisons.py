@@ -1,0 +1,121 @@
+"""ScoredTable against other scores: another run, the stated confidence, or other replicates."""
+
+from typing import Any
+
+from assay.io.scored_table import Columns, Named, ScoredTable, open_scores, opened_scores
+from assay.io.sources import Source
+from assay.runtime.errors import AssayError
+from assay.runtime.session import Connection, Relation
+
+
+def compare(
+    before: Source,
+    after: Source,
+    key: Columns = None,
+    rates: Named = None,
+    means: Named = None,
+    by: Named = None,
+    confidence: float = 0.95,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """The change between two runs over the same items, paired by `key`, for each metric and cell.
+
+    Item records need no key. With no metric named, those that both runs have are compared.
+    """
+    with opened_scores(before, con) as old:
+        session = old.table.session
+        new = open_scores(session, after)
+        return session.result(
+            compare_sql(old, new, key=key, rates=rates, means=means, by=by, confidence=confidence)
+        )
+
+
+def calibration(
+    source: Source,
+    outcome: str | None = None,
+    confidence: str = "confidence",
+    by: Named = None,
+    unit: Columns = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """How often `outcome` is true at each stated `confidence`: a row per cell, and one per bin.
+
+    The outcome need not be named where the data has only one.
+    """
+    with opened_scores(source, con) as scores:
+        return scores.table.session.result(calibration_sql(scores, outcome, confidence, by, unit))
+
+
+def replicate_spread(
+    source: Source,
+    replicate: Columns = "replicate",
+    rates: Named = None,
+    means: Named = None,
+    by: Named = None,
+    key: Columns = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """How far each metric moves between replicates. With a `key`, how many items change too."""
+    with opened_scores(source, con) as scores:
+        return scores.table.session.result(
+            items_sql(
+                "replicate_spread",
+                scores,
+                key,
+                replicate=replicate,
+                rates=rates,
+                means=means,
+                by=by,
+            )
+        )
+
+
+def changed_items(
+    source: Source,
+    key: Columns = None,
+    rates: Named = None,
+    means: Named = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """A row for each item and metric whose value is not the same in all of the item's rows."""
+    with opened_scores(source, con) as scores:
+        return scores.table.session.result(
+            items_sql("changed_items", scores, key, rates=rates, means=means)
+        )
+
+
+def compare_sql(before: ScoredTable, after: ScoredTable, key: Columns, **given: Any) -> str:
+    key = key or max(before.key or [], after.key or [], key=len)
+    arguments = before.with_metrics("compare", key=key, **given)
+    try:
+        other = after.with_metrics("compare", key=key, **given)
+    except AssayError as error:
+        raise AssayError(f"in the second run, {error}") from None
+    for kind in ("rates", "means"):
+        if arguments[kind] != other[kind]:
+            shared = before.table.among(other[kind] or [])
+            arguments[kind] = [name for name in arguments[kind] or [] if name in shared]
+    return before.table.render("compare", after.table.sql, **arguments)
+
+
+def calibration_sql(
+    scores: ScoredTable, outcome: str | None, confidence: str, by: Named, unit: Columns
+) -> str:
+    outcomes = scores.with_metrics("calibration", rates=outcome, by=by, unit=unit)["rates"]
+    if outcome is None and len(outcomes) != 1:
+        raise AssayError(
+            f"calibration: name the outcome. Columns of booleans: {', '.join(outcomes) or 'none'}."
+        )
+    scores.table.require_numbers(confidence)
+    return scores.table.render(
+        "calibration", outcome or outcomes[0], confidence, by, unit or scores.unit
+    )
+
+
+def items_sql(macro: str, scores: ScoredTable, key: Columns, **given: Any) -> str:
+    """The SQL of a macro that follows items across replicates."""
+    return scores.table.render(macro, **scores.with_metrics(macro, key=key or scores.key, **given))

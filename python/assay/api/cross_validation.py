@@ -1,0 +1,103 @@
+"""Folds as a splitter for scikit-learn."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from assay.api.draws import draw
+from assay.api.sampling import Bins, By, Columns
+from assay.io.sources import Source, opened
+from assay.runtime.errors import AssayError
+from assay.runtime.session import Connection
+
+try:
+    import numpy as np
+    from sklearn.model_selection import BaseCrossValidator
+    from sklearn.utils.multiclass import type_of_target
+except ImportError:
+    raise AssayError("cv needs scikit-learn. Install dbt-assay[ml].") from None
+
+
+def cv(
+    source: Source = None,
+    k: int = 5,
+    by: By = None,
+    key: Columns = None,
+    seed: int = 0,
+    bins: Bins = None,
+    group: Columns = None,
+    previous: Source = None,
+    *,
+    con: Connection | None = None,
+) -> "Folds":
+    """A splitter for `cv=`, whose test sets are the `folds` of a table with one row for each of X.
+
+    Without a `source`, the folds are drawn anew for each X, which suits nested cross-validation.
+    Columns are then those of the frame X, and the target as `y`. A class label
+    is the stratum unless `by` or `bins` is given, and `groups` stay whole.
+    """
+    if isinstance(source, int):
+        raise AssayError(f"cv: the first argument is a table. Write cv(k={source}).")
+    options = {"by": by, "key": key, "seed": seed, "bins": bins, "group": group}
+    return Folds(source, k, {**options, "previous": previous, "con": con})
+
+
+class Folds(BaseCrossValidator):  # type: ignore[misc]
+    """What `cv` returns. It holds fold numbers and no connection, so it can be pickled."""
+
+    __metadata_request__split: ClassVar = {"groups": True}
+
+    def __init__(self, source: Source, k: int, options: dict[str, Any]) -> None:
+        self.k = k
+        self._grouped = bool(options["group"])
+        self._options = options if source is None else {}
+        self._drawn = None if source is None else _fold_numbers(source, k, options)
+
+    def __repr__(self) -> str:
+        return f"assay.cv(k={self.k})"
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.k
+
+    def _iter_test_masks(self, X: Any = None, y: Any = None, groups: Any = None) -> Iterator[Any]:
+        rows = X.shape[0] if hasattr(X, "shape") else len(X)
+        drawn = self._drawn
+        if drawn is None:
+            drawn = self._draw(X, y, groups, rows)
+        elif len(drawn) != rows:
+            raise AssayError(
+                f"cv: the folds are of {len(drawn):,} rows, but X has {rows:,}. Pass the same rows"
+                " in the same order, or leave out the source to draw folds for each X."
+            )
+        elif groups is not None and not self._grouped:
+            raise AssayError("cv: groups would not stay whole. Name their column as group.")
+        for fold in range(1, self.k + 1):
+            yield drawn == fold
+
+    def _draw(self, X: Any, y: Any, groups: Any, rows: int) -> Any:
+        import pyarrow as pa
+
+        options = dict(self._options)
+        columns = {"assay_row": np.arange(rows)}
+        if hasattr(X, "columns") and any(options[name] for name in ("by", "key", "bins", "group")):
+            with opened(X) as table:
+                frame = table.session.arrow(f"from {table.sql}")
+            columns |= {name: frame[name] for name in frame.column_names if name != "fold"}
+        if np.shape(y) in ((rows,), (rows, 1)):
+            columns["assay_y"] = pa.array(np.asarray(y).ravel(), from_pandas=True)
+            columns.setdefault("y", columns["assay_y"])
+            labels = type_of_target(y) in ("binary", "multiclass")
+            if labels and options["by"] is None and options["bins"] is None:
+                options["by"] = "assay_y"
+        if groups is not None and not self._grouped:
+            columns["assay_groups"] = pa.array(np.asarray(groups), from_pandas=True)
+            options["group"] = "assay_groups"
+        return _fold_numbers(pa.table(columns), self.k, options)
+
+
+def _fold_numbers(source: Source, k: int, options: dict[str, Any]) -> Any:
+    with opened(source, options["con"]) as table:
+        if table.numbering is None:
+            raise AssayError("cv: a database table has no row order to match X. Pass a frame.")
+        arguments = {name: value for name, value in options.items() if name != "con"}
+        drawn = draw(table, "folds", k=k, **arguments)
+        return table.session.arrow(f"select fold from ({drawn.sql})")["fold"].to_numpy()

@@ -1,0 +1,92 @@
+"""Rates and means by stratum, with intervals, and the worst stratum."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from assay.io.scored_table import Columns, Named, ScoredTable, opened_scores
+from assay.io.sources import Source, opened
+from assay.runtime.macros import call
+from assay.runtime.session import Connection, Relation
+
+
+def rollup(
+    source: Source,
+    rates: Named = None,
+    means: Named = None,
+    by: Named = None,
+    unit: Columns = None,
+    confidence: float = 0.95,
+    strata: Sequence[Mapping[str, Any]] | None = None,
+    sets: Sequence[Columns] | None = None,
+    within: Columns = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """One row per metric and cell, with its interval: overall, by each key, and by all keys.
+
+    Args:
+        source: A table of scores, or a folder of item records.
+        rates: Booleans, or 0 and 1. With no metric named, every boolean column.
+        means: Numbers.
+        by: The keys.
+        unit: What is scored more than once, so that its rows are not independent.
+        confidence: The level of the intervals.
+        strata: Declared values of keys, as `[{"name": "language", "values": ["en", "ha"]}]`.
+        sets: Other groupings, as lists of keys. An empty list is the overall cell.
+        within: Columns whose values are rolled up apart, and never pooled.
+        con: The connection on which `source` names a table.
+    """
+    with opened_scores(source, con) as scores:
+        arguments = rollup_arguments(
+            scores,
+            rates=rates,
+            means=means,
+            by=by,
+            unit=unit,
+            confidence=confidence,
+            strata=strata,
+            sets=sets,
+            within=within,
+        )
+        return scores.table.session.result(scores.table.render("rollup", **arguments))
+
+
+def worst_stratum(
+    rollup: Source,
+    metric: str | None,
+    keys: Named,
+    min_n: int = 30,
+    higher_is_better: bool = True,
+    within: Columns = None,
+    *,
+    con: Connection | None = None,
+) -> Relation:
+    """The cells of one grain of a rollup, worst first, each with its `role`.
+
+    The worst cell's interval is widened for having been picked from several.
+
+    Args:
+        rollup: A result of `rollup`, or a file or a table that holds one.
+        metric: A metric of the rollup. None takes each in turn.
+        keys: The keys of the grain, in any order.
+        min_n: A cell with fewer rows is excluded.
+        higher_is_better: False for an error rate or a cost.
+        within: As given to `rollup`.
+        con: The connection on which `rollup` names a table.
+    """
+    with opened(rollup, con) as table:
+        return table.session.result(
+            table.render("worst_stratum", metric, keys, min_n, higher_is_better, within)
+        )
+
+
+def rollup_arguments(scores: ScoredTable, **given: Any) -> dict[str, Any]:
+    """The arguments of the macro, with what the data itself can say filled in."""
+    arguments = scores.with_metrics("rollup", **given)
+    if scores.records:
+        return scores.records.rollup_arguments(arguments)
+    # The macro passes over a declared key that is not in use, so it would not see a misspelt one.
+    keys = [key["name"] for key in call("_strata", given["by"], "rollup")]
+    for name in call("_declared_strata", given["strata"], "rollup").keys() - set(keys):
+        scores.table.column(name)
+    return arguments

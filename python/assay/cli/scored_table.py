@@ -1,0 +1,77 @@
+"""What the commands over scores share: options, opening the data, and wording."""
+
+import math
+from typing import Any
+
+import click
+
+from assay.cli.invocation import Invocation
+from assay.cli.options import named_expressions
+from assay.cli.terminal import number
+from assay.io.records import open_records
+from assay.io.scored_table import ScoredTable
+
+Row = dict[str, Any]
+
+rate_option = click.option(
+    "--rate",
+    "rates",
+    multiple=True,
+    callback=named_expressions,
+    metavar="COLUMN|NAME=SQL",
+    help="Booleans, or 0 and 1. Repeatable. With no metric named, every boolean column.",
+)
+mean_option = click.option(
+    "--mean",
+    "means",
+    multiple=True,
+    callback=named_expressions,
+    metavar="COLUMN|NAME=SQL",
+    help="Numbers to average. Repeatable.",
+)
+unit_option = click.option(
+    "--unit",
+    multiple=True,
+    metavar="COLUMN",
+    help="What is scored more than once, such as an item's id. Repeatable.",
+)
+key_option = click.option(
+    "--key",
+    multiple=True,
+    metavar="COLUMN",
+    help="What names an item. Repeatable. Item records need none.",
+)
+confidence_option = click.option(
+    "--confidence", default=0.95, show_default=True, help="The level of the intervals."
+)
+
+
+def read_scores(run: Invocation, data: str) -> ScoredTable:
+    records = None if run.sql else open_records(run.session, data)
+    return ScoredTable(records.table if records else run.open(data), records)
+
+
+def heading(row: Row) -> str:
+    return f"{row['metric']} [{row['stratum']}]"
+
+
+def alike(*values: float, sign: str = "") -> list[str]:
+    """Numbers with as many decimals as it takes to tell them apart."""
+    span = max(values) - min(values)
+    if span < 1e-9 or max(map(abs, values)) > 1e15:
+        return [(sign if value > 0 else "") + number(value) for value in values]
+    decimals = max(0, 2 - math.floor(math.log10(span)))
+    return [f"{value:{sign}.{decimals}f}" for value in values]
+
+
+def with_interval(
+    point: float | None, row: Row, confidence: float, *, sign: str = "", scale: int = 1
+) -> str:
+    """`6.9 (95% CI 2.9 to 18.7, n=10)`, from a row's low, high and n."""
+    if point is None:
+        return f"no data (n={row['n']})"
+    if row["low"] is None:
+        return f"{number(point)} (no interval, n={row['n']})"
+    shown, low, high = alike(point * scale, row["low"] * scale, row["high"] * scale, sign=sign)
+    unit = " points" if scale == 100 else ""
+    return f"{shown}{unit} ({confidence * 100:g}% CI {low} to {high}, n={row['n']})"

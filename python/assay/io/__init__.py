@@ -1,0 +1,1 @@
+"""Reads data, records and YAML, and writes outputs."""

@@ -1,0 +1,97 @@
+"""Says why a column does not hold what is needed, and which option would read it otherwise."""
+
+import re
+from typing import TYPE_CHECKING
+
+from assay.io.formats import format_of
+from assay.io.sources.kinds import BOOLEAN, ISO_TIMESTAMP, ZONE, number_pattern
+from assay.io.sources.options import option
+from assay.runtime.macros import identifier, literal, render
+
+if TYPE_CHECKING:
+    from assay.io.sources.table import Table
+
+
+def why_not_numbers(table: "Table", column: str) -> str | None:
+    """None for a column with no values, which may as well be numbers."""
+    mark = (table.csv and table.csv.decimal) or "."
+    # Among true, false and NA, it is the NA that made the column text.
+    value = _misfit(table, column, f"{number_pattern(mark)}|{BOOLEAN.pattern}")
+    if value is None:
+        return None
+    found = f"it holds {value[:80]!r}."
+    if not table.csv:
+        return f"{found} Cast the column to a number first."
+    bare = value.strip()
+    if bare.lower() in ("yes", "no", "y", "n", "t", "f", "true", "false"):
+        return f"{found} Write true and false, or 1 and 0, in every row."
+    if not re.search(r"\d", bare) or bare.startswith("#"):
+        return f"{found} If that means missing, pass {option('null', value)}."
+    if re.fullmatch(number_pattern(mark), bare):
+        return f"{found} It was kept as text on request, or because a value has over 38 digits."
+    if re.fullmatch(number_pattern(mark, codes=True), bare):
+        return f"{found} That looks like a code. If it is not, pass {option('number', column)}."
+    other = "," if mark == "." else "."
+    if re.fullmatch(number_pattern(other), bare):
+        return (
+            f"{found} If {other!r} is the decimal mark, pass {option('decimal', other)}."
+            " If it groups thousands, save the file without grouping."
+        )
+    return f"{found} Save plain numbers, with no grouping of thousands, units or currency signs."
+
+
+def why_not_rates(table: "Table", column: str) -> str | None:
+    """None where no option of a CSV file would help: the macro then has the word."""
+    if not table.csv:
+        return None
+    value = table.first_text(column, f"{render('_as_bit', 'assay_value')} is null")
+    if value is None:
+        return None
+    if re.fullmatch(r"[01],0+", value):
+        return why_not_numbers(table, column)
+    return (
+        f"it holds {value[:80]!r}. If that means missing, pass {option('null', value)}."
+        " If it is an answer, give the rate as a SQL condition, such as \"ok=answer = 'yes'\"."
+    )
+
+
+def why_not_labels(table: "Table", column: str) -> str | None:
+    """None unless a fraction is spelled in two ways, as versions and question numbers are."""
+    if not table.csv or column in table.among(table.csv.number):
+        return None
+    rows = table.session.rows(
+        "select min(text) as short, max(text) as long"
+        f" from (select trim({identifier(column)}) as text from {table.as_written})"
+        " where regexp_matches(text, '[.]0*[1-9][0-9]*$')"
+        " group by rtrim(text, '0') having short <> long order by short limit 1"
+    )
+    if not rows:
+        return None
+    return (
+        f"it holds both {rows[0]['short']!r} and {rows[0]['long']!r}. If they differ, pass"
+        f" {option('text', column)}. If they are one number, pass {option('number', column)}."
+    )
+
+
+def why_not_dates(table: "Table", column: str) -> str | None:
+    iso = _misfit(table, column, f"{ISO_TIMESTAMP}({ZONE})?")
+    value = table.first_text(column, "try_cast(assay_value as timestamp) is null") or iso
+    if value is None:
+        return None
+    found = f"it holds {value[:80]!r}."
+    if not table.csv and not {"json", "jsonl"} & set(map(format_of, table.files)):
+        return f"{found} Cast the column to a date or a timestamp first."
+    if table.csv and not re.search(r"\d", value):
+        return f"{found} If that means missing, pass {option('null', value)}."
+    return (
+        f"{found} Every value must be a real date, written in one way. For another way than"
+        f" 2024-01-31, pass for example {option('date_format', '%d/%m/%Y')}."
+    )
+
+
+def _misfit(table: "Table", column: str, pattern: str) -> str | None:
+    """The first value that does not match, or else the first of all."""
+    value = table.first_text(
+        column, f"not regexp_full_match(trim(assay_value), {literal(pattern)})"
+    )
+    return table.first_text(column) if value is None else value

@@ -1,0 +1,1 @@
+"""Renders macros and runs them on DuckDB."""

@@ -1,0 +1,30 @@
+"""Rewords DuckDB's errors for someone who wrote no query."""
+
+import re
+
+from assay.runtime.macros import render
+
+_UNKNOWN_COLUMN = re.compile(
+    r'(?:Referenced column|does not have a column named) "(.*?)"(?: not found| was not|$)',
+    re.MULTILINE,
+)
+# What follows these is about SQL and settings that the user never saw.
+_ASIDE = re.compile(
+    r"\n\s*(?:LINE \d+:|Possible (?:fixes|[Ss]olution)|Candidate functions|Try |Stack Trace)"
+    r"|(?:\.| -) (?:You might need to add|an) explicit (?:type )?cast"
+)
+
+
+def explain(error: Exception, known_columns: list[str]) -> str:
+    """The cause and, where there is one, the remedy."""
+    kind, _, reason = str(error).partition("Error: ")
+    reason = _ASIDE.split(reason or kind)[0].strip()
+    if reason.startswith("assay: "):
+        return reason.removeprefix("assay: ")
+    if unknown := _UNKNOWN_COLUMN.search(reason):
+        choices = render("_choices", unknown[1], list(dict.fromkeys(known_columns)))
+        return f"there is no column {unknown[1]!r}. {choices}"
+    reason = " ".join(reason.split())[:1000].rstrip(".")
+    if kind.startswith("Out of Memory"):
+        return f"out of memory: {reason}. Raise --memory-limit, or lower --threads."
+    return reason if reason.endswith(("?", "!")) else f"{reason}."
