@@ -3,7 +3,7 @@
     {% if relation.is_cte %}
         {% do assay._refuse(study.place, role ~ ' cannot be an ephemeral model, whose columns dbt cannot list. Make it a view.') %}
     {% endif %}
-    {% do return(assay._column_names(relation) if execute else []) %}
+    {% do return(assay._stored_types(relation) | list if execute else []) %}
 {% endmacro %}
 
 

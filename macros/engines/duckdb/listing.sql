@@ -1,7 +1,11 @@
 {# A source that is a file is in no catalogue. To ask for its columns fails until the file is written. #}
-{% macro duckdb___column_names(relation) %}
-    {% if relation.external and assay._is_building() %}
-        {% do return(get_columns_in_query('select * from ' ~ relation.render())) %}
+{% macro duckdb___stored_types(relation) %}
+    {% if not (relation.external and assay._is_building()) %}
+        {% do return(assay.default___stored_types(relation)) %}
     {% endif %}
-    {% do return(assay.default___column_names(relation)) %}
+    {% set types = {} %}
+    {% for row in run_query('describe select * from ' ~ relation.render()) %}
+        {% do types.update({row[0]: row[1]}) %}
+    {% endfor %}
+    {% do return(types) %}
 {% endmacro %}

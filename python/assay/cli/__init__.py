@@ -13,28 +13,10 @@ from typing import Any, NoReturn
 
 import click
 
+from assay.cli.command_list import MODULES
 from assay.cli.terminal import say, say_lines
 from assay.runtime.errors import AssayError, HookError
 
-# A command's module is imported only when it runs. Its function has the command's name.
-_MODULES = {
-    "check": "checks",
-    "sample": "sampling",
-    "split": "sampling",
-    "folds": "sampling",
-    "quotas": "sampling",
-    "rollup": "rollups",
-    "worst": "rollups",
-    "compare": "comparisons",
-    "calibration": "comparisons",
-    "replicate-spread": "comparisons",
-    "changed-items": "comparisons",
-    "grade": "grading",
-    "ablate": "ablation",
-    "check-determinism": "ablation",
-    "export": "ablation",
-    "load-results": "ablation",
-}
 _BAD_INPUT = 2
 _FAULT = 3
 # A shell reports a signal as 128 plus its number.
@@ -47,12 +29,12 @@ gc.freeze()
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        if cmd_name not in MODULES:
             return None
-        module = import_module(f"assay.cli.{_MODULES[cmd_name]}")
+        module = import_module(f"assay.cli.{MODULES[cmd_name]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 

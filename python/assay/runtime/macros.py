@@ -28,6 +28,18 @@ _MACROS = (
 _DEFINITION = re.compile(r"(\{%-?\s*macro\s+)(\w+)(.*?\{%-?\s*endmacro\s*-?%\})", re.DOTALL)
 
 
+class Typed(str):
+    """What follows `from`, with the types of its columns, which a macro reads by _column_types."""
+
+    column_types: Mapping[str, str]
+
+
+def typed(sql: str, column_types: Mapping[str, str]) -> Typed:
+    source = Typed(sql)
+    source.column_types = column_types
+    return source
+
+
 def render(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: object) -> str:
     """The SQL that a macro expands to."""
     return str(call(name, *args, dialect=dialect, **kwargs)).strip()

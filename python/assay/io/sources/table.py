@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self
 from assay.io.sources.options import Csv
 from assay.io.sources.remedies import why_not_dates, why_not_labels, why_not_numbers, why_not_rates
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import identifier, render
+from assay.runtime.macros import identifier, render, typed
 from assay.runtime.session import Session
 
 if TYPE_CHECKING:
@@ -73,13 +73,14 @@ class Table:
 
     def render(self, macro: str, *args: object, **kwargs: object) -> str:
         """The SQL of a macro over this table."""
-        return render(macro, self.sql, *args, dialect=self.dialect, **kwargs)
+        return render(macro, typed(self.sql, self.columns), *args, dialect=self.dialect, **kwargs)
 
     def in_order(self, query: Callable[[str], str]) -> str:
         """The SQL of `query(source)`, which keeps the source's columns, sorted in input order."""
         if self.positioned is None:
-            return query(self.sql)
-        return f"select * exclude ({POSITION}) from ({query(self.positioned)}) order by {POSITION}"
+            return query(typed(self.sql, self.columns))
+        rows = query(typed(self.positioned, self.columns | {POSITION: "BIGINT"}))
+        return f"select * exclude ({POSITION}) from ({rows}) order by {POSITION}"
 
     def column(self, name: str) -> str:
         """A column's name as the table spells it, from one in any letter case."""
