@@ -1,3 +1,3 @@
-{% call(study, scores, versions) assay._each_study('scores', ['scores', 'versions']) %}
-{{ assay._ablation_effects(scores, versions, study) }}
+{% call(study, scores, versions, holdout) assay._each_study('scores', ['scores', 'versions', 'holdout']) %}
+{{ assay._ablation_effects(scores, versions, holdout, study) }}
 {% endcall %}

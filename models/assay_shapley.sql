@@ -1,3 +1,3 @@
-{% call(study, scores, versions) assay._each_study('shapley', ['scores', 'versions']) %}
-{{ assay._ablation_shapley(scores, versions, study) }}
+{% call(study, scores, versions, holdout) assay._each_study('shapley', ['scores', 'versions', 'holdout']) %}
+{{ assay._ablation_shapley(scores, versions, holdout, study) }}
 {% endcall %}

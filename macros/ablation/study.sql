@@ -60,6 +60,8 @@
         holdout=assay._study_holdout(ablation.holdout, place),
         control=assay._study_control(ablation.control, place),
         higher_is_better=assay._study_directions(ablation.higher_is_better, ablation.metric, place)) %}
+    {% do ablation.update(target=none, weight=none, positive=none, threshold=0.5, metrics=[], auto=false, folds=none, slices=none,
+        holdout_kind=none if not ablation.holdout else 'share' if 'share' in ablation.holdout else 'table') %}
     {% do ablation.update(assay._strategies(ablation.strategies, study, ablation.seed)) %}
     {% if ablation.tolerance is not none and not ablation.injects %}
         {% do assay._refuse(place, '`tolerance` turns the harm of injected faults into thresholds. Add an inject strategy, or remove it.') %}

@@ -1,4 +1,4 @@
-{% macro _ablation_effects(scores, versions, study) -%}
+{% macro _ablation_effects(scores, versions, holdout, study) -%}
 select variant, metric, {{ assay._effect_columns() }}
 from ({{ assay._verdicts(scores, versions, none, study) }}) as assay_verdicts
 order by {{ assay._sorted_text('metric') }}, place

@@ -74,25 +74,14 @@ assay_first_fault as {{ assay._materialized() }} (
     limit 1
 )
 
-select version, repeat, metric, assay_row, value
+select version, repeat, {{ assay._bigint('null') }} as fold, metric, assay_row, value, {{ assay._text('null') }} as label
 from assay_given
 where value is not null
 union all
-select version, repeat, metric, null, null
+select version, repeat, null, metric, null, null, null
 from assay_first_fault
 where case assay_fault
     {%- for condition, message in faults %}
     when {{ loop.index }} then {{ assay._fail([study.place ~ ': ' ~ message[0]] + message[1:]) }}
     {%- endfor %} end = 0
-{%- endmacro %}
-
-
-{# One score for each version, repeat and metric: the mean, where the hook scores each row. #}
-{% macro _ablation_evaluations(scores, versions, study) -%}
-select assay_versions.version, repeat, repeat + {{ study.ablation.seed }} as seed, metric, value
-from {{ versions }} as assay_versions
-join (select version, repeat, metric, avg(value) as value from {{ scores }} group by 1, 2, 3) as assay_means
-    on assay_means.version = assay_versions.scored_as
-where note is null
-order by place, repeat, {{ assay._sorted_text('metric') }}
 {%- endmacro %}

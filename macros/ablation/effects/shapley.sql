@@ -1,6 +1,6 @@
 {# Each check's Shapley value: its share of what removing all their failing rows does to the score.
    The interval adds the noise between repeats, between sampled orders, and between holdout rows. #}
-{% macro _ablation_shapley(scores, versions, study) -%}
+{% macro _ablation_shapley(scores, versions, holdout, study) -%}
 {%- set shapley = study.ablation.shapley -%}
 with assay_design as (
     {{ assay._constant_rows({'check_name': 'text', 'walk': 'bigint', 'version': 'text', 'weight': 'double'}, shapley.weights) }}

@@ -133,7 +133,9 @@ assay_counted as (
 select {{ assay._bigint('row_number() over (order by place, ' ~ assay._sorted_text('version') ~ ')') }} as place,
     version, kind, description, {{ assay._bigint('n_removed') }} as n_removed, {{ assay._double('n_removed') }} / n_rows as share_removed,
     evaluations, strategy, check_name, series, setting, {{ assay._bigint('n_corrupted') }} as n_corrupted, note, signature, scored_as,
-    tested, control, reference, flagged, {{ assay._bigint('n_drawn') }} as n_drawn, drawn_without, mix_of
+    tested, control, reference, flagged, {{ assay._bigint('n_drawn') }} as n_drawn, drawn_without, mix_of,
+    case when strategy = 'inject' then 'corrupt' when kind <> 'baseline' then 'remove' end as action, {{ assay._bigint(0) }} as n_repaired,
+    case when strategy = 'drop_each' then check_name end as decides, {{ text }} as chance_from
 from assay_counted
 cross join (select sum(evaluations) as n_evaluations from assay_counted) as assay_work
 where case when n_evaluations > 100000 then {{ assay._fail([study.place ~ ': the plan has ', 'n_evaluations',

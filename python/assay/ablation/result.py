@@ -42,7 +42,10 @@ class AblationResult:
         self._session = session = Session(threads="1")
         self._inputs = list(plan.session.inputs)
         self._title = plan.title
-        self._scores = session.store(f"from {session.register(scores)} where value is not null")
+        self._scores = session.store(
+            "select version, repeat, cast(null as bigint) as fold, metric, assay_row, value,"
+            f" cast(null as text) as label from {session.register(scores)} where value is not null"
+        )
         self._versions = session.register(
             plan.session.arrow(f"from {plan.versions} order by place")
         )
@@ -66,12 +69,12 @@ class AblationResult:
     @cached_property
     def evaluations(self) -> Relation:
         """A score for each version, repeat and metric."""
-        return self._scored("_ablation_evaluations")
+        return self._scored("_ablation_evaluations", self._carried["holdout"])
 
     @cached_property
     def effects(self) -> Relation:
         """Each variant against its control, per metric, with the verdict."""
-        return self._scored("_ablation_effects")
+        return self._scored("_ablation_effects", self._carried["holdout"])
 
     @cached_property
     def stratum_effects(self) -> Relation:
@@ -91,7 +94,11 @@ class AblationResult:
     @cached_property
     def shapley(self) -> Relation | None:
         """Each check's share of the joint effect, if the study asked for it."""
-        return self._scored("_ablation_shapley") if self._study["ablation"]["shapley"] else None
+        return (
+            self._scored("_ablation_shapley", self._carried["holdout"])
+            if self._study["ablation"]["shapley"]
+            else None
+        )
 
     @cached_property
     def checks(self) -> Relation | None:

@@ -1,0 +1,9 @@
+{# One score for each version, repeat and metric: the mean, where the hook scores each row. #}
+{% macro _ablation_evaluations(scores, versions, holdout, study) -%}
+select assay_versions.version, repeat, repeat + {{ study.ablation.seed }} as seed, metric, value
+from {{ versions }} as assay_versions
+join (select version, repeat, metric, avg(value) as value from {{ scores }} group by 1, 2, 3) as assay_means
+    on assay_means.version = assay_versions.scored_as
+where note is null
+order by place, repeat, {{ assay._sorted_text('metric') }}
+{%- endmacro %}
