@@ -1,5 +1,8 @@
-{# True for NULL and for NaN, in a value of any type. Never NULL itself. #}
-{% macro _is_missing(sql) %}
+{# True for NULL and for NaN, in a value of any type. Never NULL itself. `column_type`, an entry of _column_types, shortens the SQL. #}
+{% macro _is_missing(sql, column_type=none) %}
+    {% if column_type and column_type.kind not in ['float', 'decimal', 'other'] %}
+        {% do return('(' ~ sql ~ ' is null)') %}
+    {% endif %}
     {% do return('(' ~ sql ~ ' is null or ' ~ adapter.dispatch('_is_nan', 'assay')(sql) ~ ')') %}
 {% endmacro %}
 

@@ -1,8 +1,11 @@
 {# A value of any type as text that is the same on every engine, or NULL where it is missing.
    Labels and draws rest on it, so it must never change. A whole number has no fraction whatever its
    type (7, 7.0 and 7.00 are all `7`); other floats take their shortest form (`0.1`, `1e-05`, `inf`);
-   a timestamp with a time zone is written in UTC. #}
-{% macro _as_text(sql) %}
+   a timestamp with a time zone is written in UTC. `column_type`, an entry of _column_types, shortens the SQL. #}
+{% macro _as_text(sql, column_type=none) %}
+    {% if column_type and column_type.kind in ['integer', 'text', 'boolean', 'date'] %}
+        {% do return(assay._sorted_text(assay._text(sql))) %}
+    {% endif %}
     {% do return(adapter.dispatch('_as_text', 'assay')(sql)) %}
 {% endmacro %}
 

@@ -12,11 +12,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
 
-import duckdb
 import jinja2
 from jinja2.bccache import Bucket
 
 from assay.runtime.errors import AssayError
+from assay.runtime.expressions import parsing_first
 
 DIALECTS = ("duckdb", "postgres", "spark")
 
@@ -99,19 +99,6 @@ def _catching_return(macro: Callable[..., Any], /, *args: object, **kwargs: obje
         return returned.args[0]
 
 
-def _parsing_first(quote: Callable[..., str], sql: str, macro: str, argument: str) -> str:
-    """Refuse SQL that is not one expression, which a macro cannot tell without a parser."""
-    quoted = quote(sql, macro, argument)
-    try:
-        # Alone, `a) or (b` does not parse; in brackets, `a from t` and `a; b` do not.
-        duckdb.SQLExpression(sql)
-        duckdb.SQLExpression(quoted)
-    except duckdb.Error as error:
-        reason = str(error).splitlines()[0].partition("Error: ")[2]
-        _refuse(f"{macro}: {argument} must be one SQL expression, but {sql!r} is not ({reason}).")
-    return quoted
-
-
 @cache
 def _sources() -> dict[str, str]:
     """Each macro's text by its name. Jinja hides `_names`, so every one is renamed `macro`."""
@@ -170,7 +157,7 @@ class _Package(dict[str, Callable[..., Any]]):
         module = self._environment.get_template(name).module
         macro = partial(_catching_return, vars(module)["macro"])
         if name == "_expression" and self._dialect == "duckdb":
-            macro = partial(_parsing_first, macro)
+            macro = partial(parsing_first, macro)
         self[name] = macro
         return macro
 
