@@ -2,7 +2,7 @@
 {% macro _check_description(check) %}
     {% set kind, value = check.kind, check[check.kind] %}
     {% set signs = {'gt': '>', 'ge': '>=', 'lt': '<', 'le': '<=', 'eq': '=', 'ne': '!='} %}
-    {% set words = [check.column] if 'column' in check else [] %}
+    {% set words = [check.column] if 'column' in check and kind != 'expr' else [] %}
     {% if kind in signs %}
         {% do words.extend([signs[kind], assay._check_value_text(value)]) %}
     {% elif kind in ['between', 'outside'] %}

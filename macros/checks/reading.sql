@@ -10,7 +10,7 @@
         'unique': ['missing', 'keep', 'order_by'],
         'increasing': on_column + ['order_by', 'within', 'strictly'],
         'decreasing': on_column + ['order_by', 'within', 'strictly'],
-        'expr': ['missing'],
+        'expr': ['column', 'missing'],
     }) %}
 {% endmacro %}
 
@@ -50,6 +50,7 @@
         'warn': assay._check_threshold(item.get('warn'), place, 'warn'),
         'error': assay._check_threshold(item.get('error'), place, 'error'),
     }) %}
+    {% do shared.update({'repair': item.repair} if 'repair' in item else {}, note=item.get('note', item.get('description'))) %}
     {% if shared.where is not none %}
         {% do assay._expression(shared.where, place, 'where') %}
     {% endif %}
@@ -58,7 +59,9 @@
     {% endif %}
 
     {% set checks = [] %}
-    {% if 'column' not in assay._check_kinds()[kind] %}
+    {% if kind == 'expr' and 'column' in item %}
+        {% do checks.append({'name': name or kind, 'column': assay._name(item.column, place, 'column')}) %}
+    {% elif 'columns' not in assay._check_kinds()[kind] %}
         {% do checks.append({'name': name or (kind if kind == 'expr' else (shared[kind] + [kind]) | join('_'))}) %}
     {% elif ('column' in item) == ('columns' in item) %}
         {% do assay._refuse(place, kind ~ ' needs either `column`, or `columns` to make a check of each.') %}
@@ -84,7 +87,7 @@
 {# The one kind among an item's keys, none of which may be foreign to it. #}
 {% macro _check_kind(item, place) %}
     {% set kinds = assay._check_kinds() %}
-    {% set common = ['name', 'description', 'where', 'warn', 'error'] %}
+    {% set common = ['name', 'description', 'note', 'repair', 'where', 'warn', 'error'] %}
     {% set options = kinds.values() | sum(start=[]) | unique | list %}
     {% for key in item if key != 'kind' and key not in kinds and key not in common + options %}
         {% do assay._refuse(place, assay._shown(key) ~ ' is no kind of check and no option. '

@@ -1,0 +1,21 @@
+"""Finds a column, or a struct's field such as `meta.language`, by the name that a user wrote."""
+
+from assay.io.sources import Table
+from assay.runtime.errors import AssayError
+from assay.runtime.macros import call, render, typed
+
+
+def column_or_field(table: Table, name: str) -> tuple[str, str]:
+    """The name as the table spells it, and its type, which is empty if the table is unread."""
+    if "." in str(name) and table.columns and not table.among([name]):
+        types = call("_column_types", typed(table.sql, table.columns))
+        found = call("_find_column", name, types)
+        if found and found["type"]:
+            return ".".join(found["path"]), found["type"]
+        parent, _, field = name.rpartition(".")
+        struct = call("_find_column", parent, types)
+        if struct and struct["kind"] == "struct":
+            choices = render("_choices", field, list(call("_fields_of", struct["type"])))
+            raise AssayError(f"{parent!r} has no field {field!r}. {choices}")
+    column = table.column(name)
+    return column, table.columns.get(column, "")
