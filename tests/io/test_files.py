@@ -4,6 +4,7 @@ import csv
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from assay import AssayError
-from assay.io.outputs import whole_file, whole_folder, write_table
+from assay.io.outputs import together, whole_file, whole_folder, write_table
 from assay.io.sources import opened
 
 VALUES = {
@@ -55,6 +56,20 @@ def test_json_is_valid_at_any_depth(tmp_path):
     write({"x": [float("nan")], "y": [[{"NaN": float("inf")}]]}, tmp_path / "t.json")
     rows = json.loads((tmp_path / "t.json").read_text(), parse_constant=pytest.fail)
     assert rows == [{"x": None, "y": [{"NaN": float("inf")}]}]
+
+
+@pytest.mark.parametrize("fault", [None, "while writing", "while moving"])
+def test_files_of_a_batch_all_appear_or_none(saved, tmp_path, fault):
+    saved("old", "a")
+    with pytest.raises(AssayError) if fault else nullcontext(), together() as batch:
+        for name in "abc":
+            with whole_file(tmp_path / name, batch=batch) as scratch:
+                scratch.write_text("new")
+                if name == "c" and fault == "while writing":
+                    raise OSError
+        if fault:
+            (tmp_path / "c").mkdir()
+    assert contents(tmp_path) == ({"a": "old"} if fault else dict.fromkeys("abc", "new"))
 
 
 def test_a_report_holds_no_formula(tmp_path):
@@ -148,8 +163,8 @@ def test_an_interrupted_exchange_is_undone(tmp_path, monkeypatch, step):
         return real(origin, destination)
 
     fill(tmp_path, {"a": "1", "b": "1"})
-    real, steps = Path.rename, iter(range(100))
-    monkeypatch.setattr(Path, "rename", rename)
+    real, steps = Path.replace, iter(range(100))
+    monkeypatch.setattr(Path, "replace", rename)
     with pytest.raises(KeyboardInterrupt):
         fill(tmp_path, {"a": "2", "c": "2"})
     assert contents(tmp_path) == {"a": "1", "b": "1"}

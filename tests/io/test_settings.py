@@ -1,12 +1,15 @@
 """A YAML file means what its writer meant, or is refused with its line."""
 
 import sys
-from datetime import date
+from datetime import date, datetime
 
 import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from assay import AssayError
-from assay.io.yaml_files import read_yaml
+from assay.io.yaml_files import read_yaml, to_yaml
 
 LAUGHS = "l0: &l0 [a, a]\n" + "".join(
     f"l{i}: &l{i} [{', '.join([f'*l{i - 1}'] * 9)}]\n" for i in range(1, 20)
@@ -34,6 +37,32 @@ def test_numbers_booleans_and_dates_are_read(saved):
     found = read_yaml(saved("[1e-3, 1E3, -.5, 2., 10_000, -7, 0, .inf, True, ~, 2024-01-31]"))
     expected = [0.001, 1000.0, -0.5, 2.0, 10000, -7, 0, float("inf"), True, None, date(2024, 1, 31)]
     assert [(value, type(value)) for value in found] == [(v, type(v)) for v in expected]
+
+
+WORDS = st.sampled_from(
+    ["NO", "007", "1e-3", "1_000", "12:30", "2024-01-31", "~", "=", "<<", "\x85"]
+)
+SCALARS = (
+    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.dates() | WORDS
+) | (st.just(datetime(2024, 1, 2, 3, 4, 5, 6)) | st.text())
+KEYS = WORDS | st.text()
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.dictionaries(KEYS, SCALARS | st.lists(SCALARS | st.dictionaries(KEYS, SCALARS))))
+def test_what_is_written_is_read_back_here_and_by_dbt(tmp_path_factory, document):
+    path = tmp_path_factory.getbasetemp() / "written.yml"
+    path.write_text(to_yaml(document, "a\x1b\u2028b: 1"), encoding="utf-8")
+    assert repr(read_yaml(path)) == repr(yaml.safe_load(path.read_bytes())) == repr(document)
+
+
+def test_what_is_written_is_laid_out_for_people():
+    limits = (0, 1.5)
+    checks = [{"column": "é", "between": limits}, {"column": "b", "between": limits}]
+    assert to_yaml({"checks": checks}, "Edit me.") == (
+        "# Edit me.\nchecks:\n  - column: é\n    between: [0, 1.5]\n"
+        "  - column: b\n    between: [0, 1.5]\n"
+    )
 
 
 def test_a_merged_key_may_be_overridden(saved):

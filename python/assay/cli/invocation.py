@@ -2,7 +2,8 @@
 
 import functools
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, overload
@@ -12,7 +13,7 @@ import click
 from assay.cli.options import by_option, shared_options
 from assay.cli.terminal import print_rows, say, say_lines, to_json
 from assay.io.formats import copy, format_of, output_format
-from assay.io.outputs import refuse_to_replace, whole_file, write_table
+from assay.io.outputs import Batch, refuse_to_replace, together, whole_file, write_table
 from assay.io.sources import Csv, Table, open_table
 from assay.runtime.errors import AssayError
 from assay.runtime.progress import on_terminal
@@ -38,6 +39,8 @@ class Invocation:
     dialect: str = "duckdb"
     table: str | None = None
     csv_options: dict[str, Any] = field(default_factory=dict)
+    _batch: Batch | None = None
+    _written: list[str] = field(default_factory=list)
 
     @property
     def inputs(self) -> list[Path]:
@@ -106,14 +109,32 @@ class Invocation:
         if self.out:
             if self.out.suffix.lower() != ".json":
                 raise AssayError(f"this result is a JSON document. End {self.out} with .json.")
-            with whole_file(self.out, self.inputs) as scratch:
-                scratch.write_text(to_json(document) + "\n")
+            self.write_text(to_json(document) + "\n", self.out)
         else:
             click.echo(to_json(document))
 
     def write(self, query: str, path: Path, *, report: bool = False) -> None:
-        rows = write_table(self.session, query, path, report=report)
-        say(f"Wrote {rows:,} row{'' if rows == 1 else 's'} to {path}", err=True)
+        with self.together():
+            rows = write_table(self.session, query, path, report=report, batch=self._batch)
+            self._written.append(f"Wrote {rows:,} row{'' if rows == 1 else 's'} to {path}")
+
+    def write_text(self, text: str, path: Path) -> None:
+        with whole_file(path, self.inputs, batch=self._batch) as scratch:
+            scratch.write_text(text, encoding="utf-8")
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """The files that are written inside, --out among them, all appear at the end, or none."""
+        if self._batch:
+            yield
+            return
+        try:
+            with together() as self._batch:
+                yield
+            for line in self._written:
+                say(line, err=True)
+        finally:
+            self._batch, self._written = None, []
 
 
 @overload

@@ -5,24 +5,22 @@ import math
 import re
 import shutil
 import sys
-import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 import click
 
 from assay.io.formats import JSON_STRING, NOT_FINITE
+from assay.io.notes import escaped
 from assay.reports.figures import percent
 
 _WIDEST_CELL = 60
 _SHORT_FLOAT = 12
-# Joiners are part of how Persian, the Indic scripts and emoji are spelled.
-_HARMLESS = "\u200c\u200d"
 
 
 def say(text: str, *, err: bool = False) -> None:
     """Print one line, in which no control character reaches the terminal."""
-    click.echo(_escaped(text), err=err)
+    click.echo(escaped(text), err=err)
 
 
 def say_lines(text: str, *, err: bool = False) -> None:
@@ -84,7 +82,7 @@ def _jsonable(value: object) -> object:
 
 def _column(name: str, values: list[object]) -> list[str]:
     """A heading, a rule and the cells, all of one width."""
-    cells = [_escaped(name), *map(_cell, values)]
+    cells = [escaped(name), *map(_cell, values)]
     widths = list(map(_width, cells))
     widest = max(widths)
     numeric = all(value is None or type(value) in (int, float, Decimal) for value in values)
@@ -99,7 +97,7 @@ def _cell(value: object) -> str:
     # A short float is more likely data than a statistic, so it keeps its digits.
     if value is None or (isinstance(value, float) and len(str(value)) > _SHORT_FLOAT):
         return number(value)
-    text = _escaped(str(value).lower() if isinstance(value, bool) else str(value))
+    text = escaped(str(value).lower() if isinstance(value, bool) else str(value))
     half = _WIDEST_CELL // 2
     return text if len(text) <= _WIDEST_CELL else f"{text[: half - 3]}...{text[-half:]}"
 
@@ -110,12 +108,3 @@ def _width(text: str) -> int:
     from rich.cells import cell_len
 
     return cell_len(text)
-
-
-def _escaped(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(
-        c if c.isprintable() or c in _HARMLESS or unicodedata.category(c) == "Zs" else repr(c)[1:-1]
-        for c in text
-    )

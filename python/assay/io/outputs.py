@@ -8,7 +8,7 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from assay.io.formats import compression_of, copy, output_format
@@ -16,15 +16,46 @@ from assay.runtime.errors import AssayError
 from assay.runtime.session import Session
 
 
+class Batch:
+    """Files that are complete, and wait to take their places together."""
+
+    def __init__(self, cleanup: ExitStack) -> None:
+        self.cleanup = cleanup
+        self.scratches: dict[Path, Path] = {}
+        """The scratch file for each target."""
+
+
+@contextmanager
+def together() -> Iterator[Batch]:
+    """A batch for `whole_file` and `write_table`. All of its files appear at the end, or none."""
+    with ExitStack() as cleanup:
+        batch = Batch(cleanup)
+        yield batch
+        moves = []
+        for number, (target, scratch) in enumerate(batch.scratches.items(), start=1):
+            # An earlier file is set aside for as long as a later move may fail.
+            if target.exists() and number < len(batch.scratches):
+                moves.append((target, scratch.with_name("earlier")))
+            moves.append((scratch, target))
+        with _writing(" and ".join(map(str, batch.scratches))):
+            _move_all(moves)
+
+
 def write_table(
-    session: Session, sql: str, path: Path, inputs: Iterable[Path] = (), *, report: bool = False
+    session: Session,
+    sql: str,
+    path: Path,
+    inputs: Iterable[Path] = (),
+    *,
+    report: bool = False,
+    batch: Batch | None = None,
 ) -> int:
     """Write a query's rows in the format that the path's ending names. Returns their number.
 
     A `report` is meant for people, so text in a CSV cannot become a spreadsheet formula.
     """
     format = output_format(path)
-    with whole_file(path, [*inputs, *session.inputs]) as scratch:
+    with whole_file(path, [*inputs, *session.inputs], batch=batch) as scratch:
         try:
             return copy(
                 session, sql, scratch, format, compression=compression_of(path), report=report
@@ -34,18 +65,21 @@ def write_table(
 
 
 @contextmanager
-def whole_file(path: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
-    """A scratch file to write, which takes the place of `path` once it is complete."""
-    with _writing(path):
+def whole_file(
+    path: Path, inputs: Iterable[Path] = (), *, batch: Batch | None = None
+) -> Iterator[Path]:
+    """A scratch file to write, which takes the place of `path` once it, or its batch, is done."""
+    with nullcontext(batch) if batch else together() as files, _writing(path):
         refuse_to_replace(path, inputs)
         target = _followed(path)
-        with _scratch_folder(target.parent) as folder:
-            scratch = folder / "partial"
-            yield scratch
-            _flush(scratch)
-            if target.exists():
-                shutil.copymode(target, scratch)
-            scratch.replace(target)
+        if target in files.scratches:
+            raise AssayError(f"{path} is named for two outputs. Give each its own name.")
+        scratch = files.cleanup.enter_context(_scratch_folder(target.parent)) / "partial"
+        yield scratch
+        _flush(scratch)
+        if target.exists():
+            shutil.copymode(target, scratch)
+        files.scratches[target] = scratch
 
 
 @contextmanager
@@ -119,20 +153,26 @@ def _exchange(new: Path, target: Path, old: Path, listing: str) -> None:
     if (target / listing).exists():
         moves.append((target / listing, old / listing))
     moves += [(new / name, target / name) for name in [listing, *names]]
+    _move_all(moves)
+    for folder in sorted({p for name in earlier for p in Path(name).parents[:-1]}, reverse=True):
+        with suppress(OSError):
+            (target / folder).rmdir()
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Make every move, or else put everything back."""
     begun = []
     try:
         for origin, destination in moves:
             destination.parent.mkdir(parents=True, exist_ok=True)
             begun.append((origin, destination))
-            origin.rename(destination)
+            origin.replace(destination)
     except BaseException:
-        for origin, destination in reversed(begun):
-            if not origin.exists():
-                destination.rename(origin)
+        if moves[-1][0].exists():
+            for origin, destination in reversed(begun):
+                if not origin.exists():
+                    destination.replace(origin)
         raise
-    for folder in sorted({p for name in earlier for p in Path(name).parents[:-1]}, reverse=True):
-        with suppress(OSError):
-            (target / folder).rmdir()
 
 
 def _listed(folder: Path, listing: str) -> list[str]:
@@ -186,7 +226,7 @@ def _alone_in(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _writing(path: Path | str) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

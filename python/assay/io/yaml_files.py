@@ -1,11 +1,15 @@
-"""Reads the YAML files that hold checks, studies and score cards."""
+"""Reads and writes the YAML files that hold checks, studies, recipes and score cards."""
 
 import re
+import sys
+from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, ClassVar
 
 import yaml
 
+from assay.io.notes import escaped
 from assay.runtime.errors import AssayError
 
 MAX_BYTES = 2_000_000
@@ -37,6 +41,48 @@ class _Loader(_Base):  # type: ignore[misc]
             return super().construct_object(node, deep)
         except (ValueError, LookupError, AttributeError) as error:
             raise _problem(f"{node.value!r:.60} is not valid ({error})", node) from None
+
+
+class _Dumper(yaml.SafeDumper):
+    """Quotes whatever text either `read_yaml` or dbt would take for something else."""
+
+    yaml_implicit_resolvers = yaml.SafeDumper.yaml_implicit_resolvers | {
+        None: _Loader.yaml_implicit_resolvers[None]
+    }
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def represent_data(self, data: Any) -> yaml.Node:
+        if isinstance(data, Mapping):
+            return self.represent_mapping(_TAG + "map", dict(data), flow_style=False)
+        if isinstance(data, list | tuple):
+            return self.represent_sequence(_TAG + "seq", data)
+        if isinstance(data, str):
+            # Only double quotes keep every kind of line break.
+            return self.represent_scalar(_TAG + "str", data, None if data.isprintable() else '"')
+        if hasattr(data, "tolist"):
+            return self.represent_data(data.tolist())
+        if isinstance(data, Decimal) and data == data.to_integral_value():
+            return self.represent_data(int(data))
+        if isinstance(data, Decimal) and data == Decimal(str(float(data))):
+            return self.represent_data(float(data))
+        if type(data) not in self.yaml_representers:
+            return self.represent_data(str(data))
+        return super().represent_data(data)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def to_yaml(value: object, comment: str = "") -> str:
+    """YAML for people to edit, which `read_yaml` gives back unchanged, below a comment.
+
+    What YAML has no type for, such as a time of day or a decimal of 20 places, is written as text.
+    """
+    heading = "".join(f"# {escaped(line)}".rstrip() + "\n" for line in comment.splitlines())
+    style: Any = {"default_flow_style": None, "allow_unicode": True, "width": sys.maxsize}
+    return heading + str(yaml.dump(value, Dumper=_Dumper, sort_keys=False, **style))
 
 
 def read_yaml(path: Path) -> Any:
