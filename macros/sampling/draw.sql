@@ -2,7 +2,9 @@
 {% macro _draw(request) -%}
 {{ assay._hashing_steps(request, assay._materialized()) }},
 
-{% if request.grouped -%}
+{% if request.order -%}
+{{ assay._ordered_steps(request) }}
+{%- elif request.grouped -%}
 {{ assay._group_steps(request) }}
 {%- else -%}
 {{ assay._cutting_steps(request) }},
@@ -66,11 +68,13 @@ where {{ conditions | join(' and ') }}
 
 assay_draw_keyed as {{ assay._not_materialized() }} (
     {{ assay._keyed_rows(request, assay._packed_row('assay_draw_source') ~ ' as assay_whole_row') }}{{ assay._computed_once() }}
-),
+)
+{%- if not request.order %},
 
 assay_draw_rows as {{ held }} (
     select *, {{ assay._row_hash(request) }} as assay_hash from assay_draw_keyed
 )
+{%- endif %}
 {%- endmacro %}
 
 
@@ -91,7 +95,7 @@ assay_bin_edges as {{ assay._materialized() }} (
 {# The source's rows with `kept`, their stratum's columns and, given a key, its columns and assay_number. #}
 {% macro _keyed_rows(request, kept) -%}
 select {{ kept }}
-        {%- for name, sql in request.columns.items() | list + assay._key_columns(request.key).items() | list %},
+        {%- for name, sql in request.columns.items() | list + request.get('order', {}).items() | list + assay._key_columns(request.key).items() | list %},
         {{ sql }} as {{ name }}
         {%- endfor %}
         {%- if request.number %},

@@ -1,6 +1,6 @@
 {# A condition that is true, or stops the query where a draw cannot be made. It reads the CTEs of the draw. #}
 {% macro _draw_guard(request) %}
-    {% set guards = assay._group_guards(request) if request.grouped else assay._key_guards(request) %}
+    {% set guards = assay._order_guards(request) if request.order else assay._group_guards(request) if request.grouped else assay._key_guards(request) %}
     {% if request.macro == 'sample' %}
         {% do guards.extend(assay._sample_guards(request)) %}
     {% elif request.macro == 'folds' %}

@@ -1,11 +1,13 @@
 {# A request is the checked arguments of a draw. Every draw deals rows into numbered parts; `labels` has
    their names, and `output` the column that shows them. A sample is the first of two parts. #}
 
-{% macro _request(macro, source, by, key, seed, bins, group, previous=none) %}
+{% macro _request(macro, source, by, key, seed, bins, group, previous=none, order_by=none) %}
+    {% set types = assay._column_types(source) %}
+    {% set order_by = assay._strata(order_by, macro, 'order_by', types=types) %}
     {% set strata = assay._draw_strata(by, bins, macro) %}
     {% set key = assay._columns(key, macro, 'key', most=32) %}
     {% set group = assay._columns(group, macro, 'group', most=32) %}
-    {% if not key and not group and macro != 'quotas' %}
+    {% if not key and not group and not order_by and macro != 'quotas' %}
         {% do assay._refuse(macro, 'key is needed: name the column or columns that tell the rows of this table apart.') %}
     {% endif %}
     {% if previous is not none and not ((previous is string and previous | trim) or previous.render is defined) %}
@@ -22,11 +24,13 @@
         'seed': assay._whole_number(seed, macro, 'seed'),
         'previous': none if previous is none else previous | string,
         'output': none,
+        'order_by': order_by,
+        'order': assay._stratum_columns(order_by, 'assay_order_') if order_by else {},
     }) %}
 {% endmacro %}
 
 
-{% macro _split_request(source, shares, by=none, key=none, seed=0, bins=none, group=none, previous=none) %}
+{% macro _split_request(source, shares, by=none, key=none, seed=0, bins=none, group=none, previous=none, order_by=none) %}
     {% if shares is not mapping or not 2 <= shares | length <= 32 %}
         {% do assay._refuse('split', "shares must map from 2 to 32 names to shares, such as {'train': 0.8, 'test': 0.2}, not "
             ~ assay._shown(shares) ~ '.') %}
@@ -40,8 +44,12 @@
     {% if (total - 1) | abs > 1e-9 %}
         {% do assay._refuse('split', 'shares must add up to 1, but ' ~ shares.values() | join(' + ') ~ ' = ' ~ total | round(10) ~ '.') %}
     {% endif %}
-    {% set request = assay._request('split', source, by, key, seed, bins, group, previous) %}
-    {% do request.update({'output': 'split', 'weights': parts | sort | map('first') | list, 'labels': parts | sort | map('last') | list}) %}
+    {% set request = assay._request('split', source, by, key, seed, bins, group, previous, order_by) %}
+    {% if request.order and (request.grouped or request.previous) %}
+        {% do assay._refuse('split', 'order_by settles the part of every row, so it cannot go with group or previous. Leave one of them out.') %}
+    {% endif %}
+    {% set parts = parts if request.order else parts | sort %}
+    {% do request.update({'output': 'split', 'weights': parts | map('first') | list, 'labels': parts | map('last') | list}) %}
     {% do return(request) %}
 {% endmacro %}
 

@@ -80,6 +80,11 @@ macros:
         description: >
           An earlier result, such as `this` in an incremental model. Its rows never move, and new
           rows restore the mix as far as they can.
+      - name: order_by
+        type: any
+        description: >
+          Columns or expressions, given like `by`. The parts follow one another in this order, as `shares`
+          lists them, within each stratum. Equal values stay together, and no key is needed.
 
   - name: folds
     description: >

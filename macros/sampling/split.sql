@@ -1,3 +1,3 @@
-{% macro split(source, shares=none, by=none, key=none, seed=0, bins=none, group=none, previous=none) %}
-    {% do return(assay._draw(assay._split_request(source, shares, by, key, seed, bins, group, previous))) %}
+{% macro split(source, shares=none, by=none, key=none, seed=0, bins=none, group=none, previous=none, order_by=none) %}
+    {% do return(assay._draw(assay._split_request(source, shares, by, key, seed, bins, group, previous, order_by))) %}
 {% endmacro %}

@@ -8,10 +8,10 @@
 
 {# The columns that tell strata apart, as a mapping from assay_key_1... to SQL. NaN joins NULL. With no
    strata there is one constant, so that every join has an equality to hash. #}
-{% macro _stratum_columns(strata) %}
+{% macro _stratum_columns(strata, prefix='assay_key_') %}
     {% set columns = {} %}
     {% for stratum in strata %}
-        {% do columns.update({'assay_key_' ~ loop.index: assay._unless_nan(stratum.sql, stratum.sql)}) %}
+        {% do columns.update({prefix ~ loop.index: assay._unless_nan(stratum.sql, stratum.sql)}) %}
     {% endfor %}
     {% do return(columns or {'assay_key_1': assay._bigint(0)}) %}
 {% endmacro %}

@@ -1,16 +1,18 @@
-{# `by` as a list of {name, sql}. It may be a column, a mapping from names to SQL expressions, or a list of both.
-   With `nan_as_null`, the expressions read a column's NaN as missing. #}
-{% macro _strata(by, macro, argument='by', most=32, nan_as_null=false) %}
+{# `by` as a list of {name, type, sql}. It may be a column, a mapping from names to SQL expressions, or a list of both.
+   With `nan_as_null`, the expressions read a column's NaN as missing. With the source's _column_types as `types`,
+   a name may be a struct's field, and a column has its `type`. #}
+{% macro _strata(by, macro, argument='by', most=32, nan_as_null=false, types=none) %}
     {% set strata = [] %}
     {% for item in assay._list([] if by is none else [by] if by is string or by is mapping else by, macro, argument) %}
         {% if item is mapping %}
             {% for name, sql in item.items() %}
                 {% set place = argument ~ ' ' ~ assay._shown(name) %}
-                {% do strata.append({'name': name,
+                {% do strata.append({'name': name, 'type': none,
                     'sql': assay._condition(sql, macro, place) if nan_as_null else assay._expression(sql, macro, place)}) %}
             {% endfor %}
         {% else %}
-            {% do strata.append({'name': item, 'sql': assay._identifier(assay._name(item, macro, 'each item of ' ~ argument))}) %}
+            {% do assay._name(item, macro, 'each item of ' ~ argument) %}
+            {% do strata.append({'name': item, 'type': assay._find_column(item, types), 'sql': assay._column(item, types)}) %}
         {% endif %}
     {% endfor %}
     {% do assay._columns(strata | map(attribute='name') | list, macro, argument, most=most) %}

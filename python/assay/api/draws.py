@@ -36,7 +36,8 @@ def draw(table: Table, macro: str, previous: Source = None, **options: Any) -> D
         return Drawn(
             table.render(macro, **options, **({"previous": previous.sql} if previous else {}))
         )
-    by_position = not options["key"] and not options["group"] and table.numbering is not None
+    ordered = bool(options.get("order_by"))
+    by_position = not (options["key"] or options["group"] or ordered or table.numbering is None)
     if previous is not None:
         if by_position:
             raise AssayError(f"{macro}: previous needs key or group, to know each row again.")
@@ -52,7 +53,9 @@ def draw(table: Table, macro: str, previous: Source = None, **options: Any) -> D
     table.require_numbers(*options["bins"] or ())
     if previous is not None:
         _check_previous(earlier, request)
-    if table.numbering is None or request["grouped"] or previous is not None or options["bins"]:
+    if table.numbering is None or request["grouped"] or previous is not None or ordered:
+        return Drawn(table.in_order(lambda source: render(macro, source, **options)))
+    if options["bins"]:
         return Drawn(table.in_order(lambda source: render(macro, source, **options)))
     return _by_cuts(table, request)
 

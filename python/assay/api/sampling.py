@@ -61,12 +61,14 @@ def split(
     bins: Bins = None,
     group: Columns = None,
     previous: Source = None,
+    order_by: By = None,
     *,
     con: Connection | None = None,
 ) -> Relation:
     """Add the column `split`, which names a part. Each part has its share, in the table's mix.
 
     The rows of a `group` stay in one part, and those of a `previous` split stay where they were.
+    With `order_by`, the parts follow one another in that order, as `shares` lists them.
     """
     with opened(source, con) as table:
         drawn = draw(
@@ -74,6 +76,7 @@ def split(
             "split",
             previous,
             shares=shares,
+            order_by=order_by,
             by=by,
             key=key,
             seed=seed,

@@ -133,6 +133,12 @@ def quotas(
 @_strata_options
 @_key_options
 @_previous_option
+@click.option(
+    "--order-by",
+    multiple=True,
+    metavar="COLUMN",
+    help="The parts follow one another in this order, as --share lists them. Repeatable.",
+)
 def split(run: Invocation, **options: Any) -> None:
     """Split a table into parts that keep its mix."""
     _deal(run, "split", "split", list(options["shares"]), **options)

@@ -39,6 +39,20 @@ CASES = [
         "awkward",
         {"shares": HALVES, "by": ["text", "score"], "key": ["part", "item"]},
     ),
+    Case("sampling_ordered", "split", "awkward", {"shares": THREE, "order_by": "instant"}),
+    Case(
+        "sampling_ordered_strata",
+        "split",
+        "awkward",
+        {"shares": THREE, "by": "site", "order_by": ["Mixed Case", {"t": "text_id"}], "key": "id"},
+    ),
+    Case(
+        "sampling_unordered",
+        "split",
+        "awkward",
+        {"shares": HALVES, "order_by": "score"},
+        error="order_by score is missing",
+    ),
     Case("sampling_one_row", "split", "one_row", {"shares": THREE, "key": "id"}),
     Case("sampling_no_rows", "split", "no_rows", {"shares": HALVES, "by": "site", "key": "id"}),
     Case(
