@@ -16,13 +16,18 @@
                     {% do assay._refuse(macro, argument ~ ' must be text, numbers, booleans or dates, not '
                         ~ assay._shown(value) ~ '. A missing value needs no declaring.') %}
                 {% endif %}
-                {% set text = value | lower if value is boolean else value | int if value is float and value % 1 == 0 else value %}
-                {% do texts.update({text | string: true}) %}
+                {% do texts.update({assay._value_text(value): true}) %}
             {% endfor %}
         {% endif %}
         {% do declared.update({name: texts | list or none}) %}
     {% endfor %}
     {% do return(declared) %}
+{% endmacro %}
+
+
+{# An argument's value as _as_text writes it in a table. #}
+{% macro _value_text(value) %}
+    {% do return((value | lower if value is boolean else value | int if value is float and value % 1 == 0 else value) | string) %}
 {% endmacro %}
 
 

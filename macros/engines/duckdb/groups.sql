@@ -1,13 +1,18 @@
 {% macro duckdb___with_group_values(source, keys, values, condition) -%}
-    select {{ source }}.*, {{ values | join(', ') }}
+    select {{ source }}.*, assay_groups.* exclude ({{ keys | join(', ') }})
     from {{ source }}
     left join (
-        select {{ keys | join(', ') }}{% for name, sql in values.items() %}, {{ sql }} as {{ name }}{% endfor %}
+        select {{ keys | join(', ') }}
+            {%- for name, sql in values.items() %},
+            {{ sql }} as {{ name }}
+            {%- endfor %}
         from {{ source }}
         where {{ condition }}
         group by {{ keys | join(', ') }}
-    ) as assay_groups on
-        {%- for key in keys %} {{ 'and ' if not loop.first }}{{ assay._equal_or_null(source ~ '.' ~ key, 'assay_groups.' ~ key) }}{% endfor %}
+    ) as assay_groups
+        {%- for key in keys %}
+        {{ 'on' if loop.first else 'and' }} {{ assay._equal_or_null(source ~ '.' ~ key, 'assay_groups.' ~ key) }}
+        {%- endfor %}
 {%- endmacro %}
 
 

@@ -8,7 +8,10 @@
 
 
 {% macro default___with_group_values(source, keys, values, condition) -%}
-    select *{% for name, sql in values.items() %}, {{ sql }} over (partition by {{ keys | join(', ') }}) as {{ name }}{% endfor %}
+    select *
+        {%- for name, sql in values.items() %},
+        {{ sql }} over (partition by {{ keys | join(', ') }}) as {{ name }}
+        {%- endfor %}
     from {{ source }}
 {%- endmacro %}
 
