@@ -39,6 +39,9 @@
         {% set outcome = assay._check_value_text(item.value) %}
     {% elif kind == 'expr' %}
         {% do assay._expression(item.expr, place, 'the expr of a repair') %}
+        {% for token in assay._sql_tokens(item.expr) if token.word == 'over' and not token.in_query %}
+            {% do assay._refuse(place, 'the expr of a repair reads its own row alone, or it would give other values on other rows. Remove `over`.') %}
+        {% endfor %}
         {% do repair.update(sql=item.expr) %}
         {% set outcome = item.expr.split() | join(' ') %}
     {% elif kind == 'missing' and check.kind == 'not_null' %}
@@ -51,8 +54,8 @@
 
 
 {# SQL for a failing row's new value. `fill_sql` is what _fill_value gave, for a learned repair.
-   `column_type` is an item of _column_types, or none; then the column's type may widen. #}
-{% macro _repaired_value(repair, check, fill_sql, column_type=none) %}
+   `column_type` is an item of _column_types, or none; then the column's type may widen. `types` is all of them, for an expr. #}
+{% macro _repaired_value(repair, check, fill_sql, column_type=none, types=none) %}
     {% set type = assay._repaired_type(repair, column_type) %}
     {% if repair.kind == 'missing' %}
         {% do return('null') %}
@@ -62,7 +65,7 @@
         {% do return(assay._clipped(repair, check, type)) %}
     {% elif repair.kind == 'expr' %}
         {# A cast to an integer or a decimal would round the result, so such a column widens instead. #}
-        {% set sql = assay._condition(repair.sql, repair.place, 'the expr of a repair') %}
+        {% set sql = assay._condition(repair.sql, repair.place, 'the expr of a repair', types) %}
         {% do return(sql if type.kind in ['integer', 'decimal'] else assay._in_type(sql, type)) %}
     {% endif %}
     {% do return(assay._in_type(fill_sql, type)) %}
@@ -71,7 +74,9 @@
 
 {# The repaired column's {type, kind}, both none where unknown. Refuses a repair that does not suit it. #}
 {% macro _repaired_type(repair, column_type) %}
-    {% set type = {'type': column_type, 'kind': assay._kind_of(column_type)} if column_type is string else column_type or {'type': none, 'kind': none} %}
+    {% set type = {'type': column_type, 'kind': assay._kind_of(column_type)} if column_type is string else column_type %}
+    {# A column that is empty in a small file has the type NULL, which any value suits. #}
+    {% set type = type if type and type.type not in ['"NULL"', 'void'] else {'type': none, 'kind': none} %}
     {% set numbers = ['integer', 'float', 'decimal'] %}
     {% set ordered = numbers + ['date', 'timestamp', 'timestamptz', 'time', 'interval'] %}
     {% set suited = {'mean': numbers, 'median': ordered, 'clip': ordered, 'mode': ordered + ['text', 'boolean', 'other']}.get(repair.kind) %}

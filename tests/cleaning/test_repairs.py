@@ -127,6 +127,7 @@ def test_repairs_of_one_kind_are_numbered():
         ([1], {"gt": 0, "repair": ["mean", "mean"]}, "twice"),
         ([1], {"gt": 0, "repair": {"value": None}}, "repair: missing"),
         ([1], {"gt": 0, "repair": {"value": "a"}}, "does not suit 'x'"),
+        ([1], {"gt": 0, "repair": {"expr": "avg(x) over ()"}}, "its own row alone"),
         ([1], {"ne": 0, "repair": "clip"}, "clip needs the bounds"),
         ([1], {"not_null": True, "repair": "missing"}, "would change nothing"),
         (["a"], {"not_null": True, "repair": "median"}, "Use mode"),
