@@ -12,8 +12,10 @@ if TYPE_CHECKING:
     from assay.api.comparisons import calibration, changed_items, compare, replicate_spread
     from assay.api.cross_validation import cv
     from assay.api.grading import grade
+    from assay.api.recipes import apply
     from assay.api.rollups import rollup, worst_stratum
     from assay.api.sampling import folds, quotas, sample, split
+    from assay.api.suggest import suggest
     from assay.evaluator import sklearn_evaluator
     from assay.io.sources import Csv
 
@@ -26,6 +28,8 @@ _MODULES = {
     "api.cross_validation": ["cv"],
     "evaluator": ["sklearn_evaluator"],
     "api.grading": ["grade"],
+    "api.suggest": ["suggest"],
+    "api.recipes": ["apply"],
     "api.rollups": ["rollup", "worst_stratum"],
     "api.sampling": ["folds", "quotas", "sample", "split"],
     "io.sources": ["Csv"],
@@ -38,6 +42,7 @@ __all__ = [
     "Csv",
     "Matched",
     "Stratified",
+    "apply",
     "calibration",
     "changed_items",
     "check",
@@ -52,6 +57,7 @@ __all__ = [
     "sample",
     "sklearn_evaluator",
     "split",
+    "suggest",
     "worst_stratum",
 ]
 

@@ -17,4 +17,6 @@ MODULES = {
     "check-determinism": "ablation",
     "export": "ablation",
     "load-results": "ablation",
+    "suggest": "suggest",
+    "apply": "recipes",
 }
