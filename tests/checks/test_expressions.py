@@ -24,7 +24,7 @@ def results(expression, known):
     columns = dict(zip(rows.columns, map(str, rows.types), strict=True))
     types = call("_column_types", typed("t", columns)) if known else None
     sql = render("_condition", expression, "check", "expr", types)
-    return [value for (value,) in rows.query("t", f"select {sql} from t").fetchall()]
+    return [value for (value,) in rows.query("t", f"select {sql} from t order by -hits").fetchall()]
 
 
 @pytest.mark.parametrize("known", [True, False])
