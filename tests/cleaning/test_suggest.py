@@ -87,7 +87,7 @@ def test_planted_faults_fail_their_own_checks_and_no_other():
     expected = {name: list(rows) for name, (_, rows, _) in planted.items()}
     expected["uniform_not_capped"] = np.flatnonzero(true["uniform"] >= 90).tolist()
 
-    # One clean value lies 3.9 standard deviations out, which is beyond the near fence.
+    # One clean value lies 3.7 standard deviations out, which is beyond the near fence.
     expected["normal_no_outlier"] = np.flatnonzero(
         (abs(columns["normal"]) > 3.7) & (columns["normal"] > -999)
     ).tolist()

@@ -50,8 +50,9 @@ assay_piles as (
                 when low < 0 and rest_low >= 0 and rest_buckets >= 3 then 'placeholder'
                 when is_tall and buckets >= 10 then 'placeholder' end
             when low = 0 then case
-                when 2 * n <= present and (p10 >= greatest(p50 / 3, 5 * step) or p90 <= least(p50 / 3, -5 * step)) then 'placeholder' end
-            when greatest(rest_low - low, low - rest_high) > p90 - p10 then 'placeholder'
+                when 2 * n <= present and count(case when low between p10 and p90 then 1 end) over (partition by place) >= 10
+                    and (p10 >= greatest(p50 / 3, 5 * step) or p90 <= least(p50 / 3, -5 * step)) then 'placeholder' end
+            when greatest(rest_low - low, low - rest_high) > greatest(p90 - p10, abs(low - p50) / 4) then 'placeholder'
             when is_tall and buckets >= 20 and n between 0.005 * present and 0.5 * present then 'cap'
         end as finding
     from assay_rest

@@ -38,9 +38,9 @@ assay_clusters as (
     -- The peaks that stand clear of their dip, and hold a minority of the rows.
     select
         place, n, low, high, step, buckets, present, is_suspect, typical, finding, magnitude, middle, sized_so_far as main_so_far,
-        min(case when finding is null then low end) over (partition by place) >= 0 as never_negative
+        sum(case when finding is null and low < 0 then n else 0 end) over (partition by place) <= 0.02 * present as is_positive
         {%- for name in powers %},
-        case when {{ name }}_peak between 4 * {{ name }}_dip + 3 and 0.4 * sized_rows then {{ name }}_peak else 0 end as {{ name }}
+        case when {{ name }}_peak between 2 * {{ name }}_dip + 2 * sqrt({{ name }}_dip) + 3 and 0.4 * sized_rows then {{ name }}_peak else 0 end as {{ name }}
         {%- endfor %}
     from assay_peaks
 ),
@@ -76,7 +76,7 @@ assay_slip_bounds as (
     select
         *,
         case when up is not null then least(middle * sqrt(up), greatest(p99 + 1.5 * (p99 - p75) + step, p1 * up / 2)) end as large,
-        case when never_negative then middle / sqrt(down) end as small
+        case when is_positive then middle / sqrt(down) end as small
     from assay_main
 ),
 
