@@ -26,11 +26,9 @@
     {% set column = rows[0].column_name %}
     {% set values, shown, branches = [], [], [] %}
     {% for row in rows %}
-        {# dbt reads empty text in a result as missing. #}
-        {% set label = row.label or '' %}
-        {% do values.append(label ~ ('+00:00' if type.kind == 'timestamptz' else '')) %}
-        {% do shown.append(assay._shown(label) ~ (' for ' ~ assay._shown(row.usual) if finding == 'spelling' else '')) %}
-        {% do branches.append('when ' ~ assay._literal(label) ~ ' then ' ~ assay._literal(row.usual)) %}
+        {% do values.append(row.label ~ ('+00:00' if type.kind == 'timestamptz' else '')) %}
+        {% do shown.append(assay._shown(row.label) ~ (' for ' ~ assay._shown(row.usual) if finding == 'spelling' else '')) %}
+        {% do branches.append('when ' ~ assay._literal(row.label) ~ ' then ' ~ assay._literal(row.usual)) %}
     {% endfor %}
     {% set listed = shown[:3] | join(', ') ~ (' and ' ~ shown[3:] | length ~ ' more' if shown[3:] else '') %}
     {% set check = {'column': column, 'not_in_set': values, 'missing': 'pass'} %}

@@ -57,7 +57,7 @@ assay_factors as (
 
 assay_main_counted as (
     -- The rows that are nearer to the median than to the larger unit.
-    select *, max(case when magnitude <= middle * sqrt(up) then main_so_far end) over (partition by place) as main_rows
+    select *, max(case when up is null or magnitude <= middle * sqrt(up) then main_so_far end) over (partition by place) as main_rows
     from assay_factors
 ),
 
@@ -72,11 +72,11 @@ assay_main as (
 ),
 
 assay_slip_bounds as (
-    -- The bound is halfway between the units. Where values reach down to zero, so do their slips, and it moves in to catch more of them.
+    -- The bound is halfway between the units. Where values reach down to zero, the units overlap, and it moves to the top of the smaller one.
     select
         *,
         case when up is not null then least(middle * sqrt(up), greatest(p99 + 1.5 * (p99 - p75) + step, p1 * up / 2)) end as large,
-        case when is_positive then middle / sqrt(down) end as small
+        case when is_positive then least(middle / sqrt(down), (p99 + 1.5 * (p99 - p75) + step) / down) end as small
     from assay_main
 ),
 

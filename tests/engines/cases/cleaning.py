@@ -3,9 +3,11 @@
 import datetime as dt
 from decimal import Decimal
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 from tests.engines.case import Case, Query, spelled
+from tests.engines.fixtures import AWKWARD
 
 
 def _dirty():
@@ -74,17 +76,28 @@ LEARNED = {
     "mean": ["id", "score", "extreme", "single", "price", "nothing"],
     "mode": ["text", "flag", "single", "day", "Mixed Case", "nothing"],
 }
-FILLS = """{% set types = assay._column_types(table('awkward')) or {} %}
+FILLS = """{% set types = assay._column_types(source) or {} %}
 select {% for kind, columns in LEARNED.items() %}{% for column in columns %}
-    {% set repair = assay._repairs_of({'kind': 'gt', 'column': column, 'repair': kind}, 'test')[0] %}
-    ({{ assay._fill_value(repair, table('awkward'), types.get(column)) }}) as {{ kind }}_{{ loop.index }},
+    {% set check = {'kind': 'gt', 'column': column, 'repair': kind} %}
+    {% set repair = assay._repairs_of(check, 'test')[0] %}
+    ({{ assay._fill_value(repair, assay._source(source, 'test'), types.get(column)) }})
+        as {{ kind }}_{{ loop.index }},
 {% endfor %}{% endfor %} 1 as one""".replace("LEARNED", spelled(LEARNED))
+
+
+def _query(name, table, jinja):
+    """`source` is the table. Outside dbt that is a bare name, so it is given its types."""
+    relation = duckdb.from_arrow(TABLES.get(table, AWKWARD))
+    types = spelled(dict(zip(relation.columns, map(str, relation.types), strict=True)))
+    typed = f"{{'sql': source, 'column_types': {types} }} if source is string else source"
+    return Query(name, f"{{% set source = table('{table}') %}}{{% set source = {typed} %}}{jinja}")
+
 
 CASES = [
     Case("cleaning_applied", "apply", "awkward", {"recipe": RECIPE}),
     Case("cleaning_served", "apply", "awkward", {"recipe": RECIPE, "serving": True}),
-    Query("cleaning_fills", FILLS),
-    Query("cleaning_profile", "{{ assay.profile(table('cleaning_dirty'), 'won') }}"),
-    Query("cleaning_profile_awkward", "{{ assay.profile(table('awkward'), key='id') }}"),
-    Query("cleaning_profile_no_rows", "{{ assay.profile(table('no_rows')) }}"),
+    _query("cleaning_fills", "awkward", FILLS),
+    _query("cleaning_profile", "cleaning_dirty", "{{ assay.profile(source, 'won') }}"),
+    _query("cleaning_profile_awkward", "awkward", "{{ assay.profile(source, key='id') }}"),
+    _query("cleaning_profile_no_rows", "no_rows", "{{ assay.profile(source) }}"),
 ]
