@@ -137,6 +137,16 @@ def test_a_table_is_aligned_and_harmless(capsys):
     ]
 
 
+def test_texts_that_look_alike_are_told_apart(capsys):
+    long = ["x" * 40 + middle + "x" * 40 for middle in "ab"]
+    names = ["Paris", "Paris ", "paris", "é", "e\u0301", "a b", "a\u00a0b", "-", None, *long]
+    print_rows([{"k": name} for name in names])
+    assert capsys.readouterr().out.splitlines()[2:] == [
+        *["'Paris'", "'Paris '", "paris", "'é'", "'e\\u0301'", "'a b'", "'a\\xa0b'", "'-'", "-"],
+        *map(repr, long),
+    ]
+
+
 def test_a_wide_table_continues_below_with_its_labels(capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "10")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)

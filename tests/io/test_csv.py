@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import re
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -44,6 +45,26 @@ VALUES = {"id": [1, 2], "city": ["Zürich", "Orléans"], "price": [1.5, None]}
         (CLEAN.replace("id,city", '" id ","city"'), {}),
         (CLEAN.encode("cp1252"), {"encoding": "cp1252"}),
         (CLEAN.encode("utf-16"), {"encoding": "UTF-16"}),
+        (CLEAN.encode("utf-16"), {}),
+        (("\ufeff" + CLEAN.replace(",", "\t")).encode("utf-16-be"), {}),
+        ("Prices\n" + CLEAN, {}),
+        ("Prices, in euros\n\n" + CLEAN.replace(",", ";"), {}),
+        ("Prices,,\n,,\n" + CLEAN, {}),
+        ("Exported,2024-01-31\nBy,Ann\n\n" + CLEAN, {}),
+        ("# made by hand\n# in 2024\n" + CLEAN, {}),
+        ("sep=^\n" + CLEAN.replace(",", "^"), {}),
+        (CLEAN + ",,\n,,\n", {}),
+        (CLEAN.replace("\n2", "\n,,\n2"), {}),
+        (CLEAN.replace("\n2", "\n  \n2"), {}),
+        (CLEAN.replace("\n", "\r\n", 1), {}),
+        (CLEAN.replace("\n2", "\r\n2"), {}),
+        (CLEAN.replace("\n2", "\r2"), {}),
+        (CLEAN[:-1] + "\r\n", {}),
+        (CLEAN.replace("price", "price,"), {}),
+        (CLEAN.replace(",", ";").replace(".", ","), {}),
+        (CLEAN.replace(",\n", ",#N/A\n"), {}),
+        (CLEAN.replace(",\n", ", \n"), {}),
+        (CLEAN + "Total,,1.5\n", {"totals": "skip"}),
     ],
 )
 def test_a_file_saved_another_way_has_the_same_values(read, saved, content, options):
@@ -53,17 +74,19 @@ def test_a_file_saved_another_way_has_the_same_values(read, saved, content, opti
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("a,b\n1,2\n3,4,5\n", "line 3: the header has 2 fields, but this row has more"),
+        ("a,b\n1,2\n3,4,5\n", "line 3: the header has 2 fields, but this row has 3"),
         ("\n\na,b\n1,2\n3\n", "line 5: the header has 2 fields, but this row has 1"),
         ("a,b\n1,2,3\n4,5,6\n", "line 2: the header has 2 fields"),
         ("a,b\n" + "1,2\n" * 50_000 + "3\n", "line 50002"),
-        ("Prices\n\n" + CLEAN, "looks like a title.*--skip 2"),
-        ("Prices,,\n,,\n" + CLEAN, "looks like a title.*--skip 2"),
-        ("sep=;\n" + CLEAN.replace(",", ";"), "--skip 1"),
-        (CLEAN + ",,\n", "all empty.*--empty-rows skip"),
+        ("name\nLee, Ann\nLi, Bo\n", "may be a title.*--skip 1"),
+        ("Prices,,\n1,2,3\n4,5,6\n", "may be a title"),
+        ("a,b\n1,2\n,\n3,4\n", "all empty.*--empty-rows skip"),
+        (CLEAN + ",,\nSource: a survey,,\n", "notes follow the table"),
+        ("id,x,y\n,kg,m\n1,2,3\n", "row 2 holds only words above numbers"),
+        ("k,v\na,10\nb,20\nTotal,30\n", "looks like a total.*--totals skip"),
+        ('k;v\na;1.000,5\nb;-20\n"Summe:";980,5\n', "looks like a total"),
+        ("k,v\na,10\nb,20\nc,5\n,35\n", "looks like a total"),
         ('a,b\n1,"x\n2,y\n', "line 2: a quote is not closed"),
-        ("a,b\n1,2\n  \n", "line 3: the line holds only spaces"),
-        ("a,b\r\n1,2\n3,4\r\n", "lines end in more than one way"),
         (CLEAN.encode("cp1252"), "not utf-8 text.*--encoding"),
         (b"a,b\n" + b"1,2\n" * 300_000 + b"1,\xe9\n", "not utf-8 text.*--encoding"),
         (CLEAN.encode("utf-16-le"), "not utf-8 text"),
@@ -71,10 +94,6 @@ def test_a_file_saved_another_way_has_the_same_values(read, saved, content, opti
         ("assay_position\n1\n", "a name that assay needs"),
         ("1,2.5\n3,4.5\n", "must name the columns"),
         ("", "has no header"),
-        ("a,day\n1,01/02/2024\n", "'day'.*'01/02/2024'.*--date-format %d/%m/%Y"),
-        ("a,day\n1,1.2.2024 10:30\n", "day or month first.*%d.%m.%Y %H:%M"),
-        ("a,day\n1,13/02/24\n", "--date-format %d/%m/%y"),
-        ("a;n\n1;1.234\n2;12\n", "'1.234' could be a decimal mark or could group thousands"),
     ],
     ids=lambda value: repr(value[:30]),
 )
@@ -84,12 +103,50 @@ def test_what_could_be_misread_is_refused(read, saved, content, message):
 
 
 @pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a,day\n1,2024-01-31\n2,31/01/2024\n3,1 Feb 2024\n", "no one spelling fits.*31/01"),
+        ('a,day\n1,"1,234"\n2,12\n', "comma in '1,234' could be a decimal mark"),
+        ("a,day\n1,01/02/2024\n", "'day'.*'01/02/2024'.*--date-format %d/%m/%Y"),
+        ("a,day\n1,1.2.2024 10:30\n", "day or month first.*%d.%m.%Y %H:%M"),
+        ("a,day\n1,13/02/24\n", "--date-format %d/%m/%y"),
+        ("a;day\n1;1.234\n2;12\n", "'1.234' could be a decimal mark or could group thousands"),
+    ],
+    ids=lambda value: repr(value[:30]),
+)
+def test_a_column_in_doubt_stops_only_what_uses_it(saved, content, message):
+    path = saved(content)
+    _, *written = csv.reader(content.splitlines(), delimiter=content[1])
+    assert assay.sample(path, share=1).fetchall() == [(int(a), day) for a, day in written]
+    with opened(path) as table:
+        table.require_settled("a", "today = 'day'", "day(a)")
+        for use in (table.require_settled, table.require_numbers, table.require_dates):
+            with pytest.raises(AssayError, match=message):
+                use("Day")
+
+
+@pytest.mark.parametrize(
     ("written", "values"),
     [
         (["NA", "US"], ["NA", "US"]),
         (["007", "12"], ["007", "12"]),
         (["+442079460000", "12"], ["+442079460000", "12"]),
         (["1_000", "0x1F"], ["1_000", "0x1F"]),
+        (["9", "10", "NA"], [9, 10, None]),
+        (["true", "NULL"], [True, None]),
+        (["2024-01-31", "N/A"], [date(2024, 1, 31), None]),
+        (["NA", "NA"], ["NA", "NA"]),
+        (["3.1", "3.10", "3.05"], [3.1, 3.1, 3.05]),
+        (["123e999", "1"], ["123e999", "1"]),
+        (["1e999", "1"], ["1e999", "1"]),
+        (["1e-999", "1"], ["1e-999", "1"]),
+        (["1e5", "12E+2", "4.5E1"], [1e5, 1200.0, 45.0]),
+        (['"1,234.5"', "−2"], [1234.5, -2.0]),
+        (['"1,234,567"', "2"], [1234567, 2]),
+        (['"1.234,5"', "2"], [1234.5, 2.0]),
+        (['"1 234,5"', '"1\u00a0000"'], [1234.5, 1000.0]),
+        (['"1,2"', "3"], ["1,2", "3"]),
+        (["1.234", "12"], [1.234, 12.0]),
         (["yes", "no"], ["yes", "no"]),
         (["TRUE", " false"], [True, False]),
         (["+5", " -3 "], [5, -3]),
@@ -128,7 +185,10 @@ def test_values_are_kept(read, saved, written, values):
         ("1", "007", ["1", "007"]),
         ("1.50", "01.5", ["1.50", "01.5"]),
         ("1.5", "1_0", ["1.5", "1_0"]),
-        ("1.50", "n/a", ["1.50", "n/a"]),
+        ("1.50", "n/a", [1.5, None]),
+        ("1.50", "many", ["1.50", "many"]),
+        ("3.1", "3.10", ["3.1", "3.10"]),
+        ("7130", "713e1", ["7130", "713e1"]),
         ("", "2", [None, 2]),
         ("true", "maybe", ["true", "maybe"]),
         ("01/02/2024", "01/13/2024", [date(2024, 1, 2), date(2024, 1, 13)]),
@@ -139,6 +199,63 @@ def test_the_last_row_has_a_say_in_the_type(saved, early, late, values):
     with opened(saved("id,x\n" + f"1,{early}\n" * 30_000 + f"2,{late}\n")) as table:
         rows = table.session.rows(f"select distinct id, x from {table.sql} order by id")
     assert [row["x"] for row in rows] == values
+
+
+@pytest.mark.parametrize(
+    ("content", "row"),
+    [
+        ("a;b\n1.234;0,5\n", (1234, 0.5)),
+        ("a;b\n1,234;0,5\n", (1.234, 0.5)),
+        ("a;b\n1.234;0.5\n", (1.234, 0.5)),
+        ("a\tb\n1,234\t0.5\n", (1234, 0.5)),
+        ("a\tb\n1,2\t0.5\n", ("1,2", 0.5)),
+        ("a;b\n555 123 456;0,5\n", ("555 123 456", 0.5)),
+        ("a;b\n192.168.100.200;0,5\n", ("192.168.100.200", 0.5)),
+    ],
+)
+def test_other_columns_settle_the_decimal_mark(saved, content, row):
+    assert assay.sample(saved(content), share=1).fetchall() == [row]
+
+
+def test_a_word_for_missing_among_numbers_holds_for_the_file(read, saved, capsys):
+    path = saved("n,alley,country,kept,other\n1,NA,NA,NA,NULL\nNA,paved,DE,x,y\n")
+    assert read(Csv(path, text="kept")) == {
+        "n": [1, None],
+        "alley": [None, "paved"],
+        "country": ["NA", "DE"],
+        "kept": ["NA", "x"],
+        "other": ["NULL", "y"],
+    }
+    assert "NA read as missing in 'n', 'alley'." in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "k,v\na,1\nb,2\nc,3\n",
+        "k,v\na,1\nb,1\nc,2\nd,4\ne,8\n",
+        "k,v\na,1\nb,2\nTotal,4\n",
+        ",v\na,x\nb,1\n",
+        "k,v,\nAnn,absent,ill\nBo,3,\n",
+        "k,2023,2024\na,1,2\n",
+    ],
+)
+def test_rows_of_data_are_not_taken_for_titles_or_totals(saved, capsys, content):
+    assert len(assay.sample(saved(content), share=1)) == content.count("\n") - 1
+    assert capsys.readouterr().err == ""
+
+
+def test_each_file_may_end_in_its_own_total(read, saved, tmp_path):
+    saved("k,v\na,1\nb,2\nTotal,3\n", "1.csv")
+    saved("k,v\nc,4\nd,5\nTotal,9\n", "2.csv")
+    assert read(Csv(tmp_path, totals="skip"))["v"] == [1, 2, 4, 5]
+    assert len(read(Csv(tmp_path, totals="keep"))["v"]) == 6
+
+
+def test_several_date_formats_serve_one_column(read, saved):
+    path = saved("a,day\n1,2024-01-30\n2,31/01/2024\n3,1 Feb 2024\n")
+    days = read(Csv(path, date_format=["%d/%m/%Y", "%d %b %Y"]))["day"]
+    assert days == [date(2024, 1, 30), date(2024, 1, 31), date(2024, 2, 1)]
 
 
 def test_options_settle_what_is_ambiguous(read, saved):
@@ -180,16 +297,18 @@ def test_a_bad_option_is_named(options):
 @pytest.mark.parametrize(
     ("value", "advice"),
     [
-        ("NA", "--null NA"),
+        ("absent", "--null absent"),
         ("1,5", "--decimal ,"),
         ("007", "--number Price"),
-        ("1,234.5", "no grouping of thousands"),
+        ("$12", "currency signs"),
     ],
 )
 def test_text_where_numbers_are_needed_shows_the_value_and_the_option(saved, value, advice):
     with opened(saved(f'id,Price\n1,2\n2,"{value}"\n')) as table:
         table.require_numbers("ID")
-        with pytest.raises(AssayError, match=f"'Price' must hold numbers.*'{value}'.*{advice}"):
+        with pytest.raises(
+            AssayError, match=f"'Price' must hold numbers.*'{re.escape(value)}'.*{advice}"
+        ):
             table.require_numbers("price")
 
 

@@ -135,6 +135,68 @@ def test_partitions_below_the_named_folder_are_columns(read, tmp_path, format):
     assert read(tmp_path / "t/code=007") == {"x": [1]}
 
 
+def write_part(path, **columns):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with duckdb.connect() as con:
+        con.register("part", pa.table(columns))
+        con.execute(f"copy part to '{path}'")
+
+
+@pytest.mark.parametrize("ending", ["parquet", "csv", "jsonl"])
+def test_folders_neither_overwrite_nor_merge_values(read, tmp_path, ending, capsys):
+    data = tmp_path / "region=eu/data"
+    write_part(data / f"code=0x1F/a.{ending}", region=["north"])
+    write_part(data / f"code=31/a.{ending}", region=["south"])
+    write_part(data / f"code=31/_e.{ending}", region=["east"])
+    assert read(data) == {"region": ["north", "south"], "code": ["0x1F", "31"]}
+    assert f"_e.{ending}" in capsys.readouterr().err
+
+    write_part(tmp_path / f"t/g=a/a.{ending}", g=["a"])
+    assert read(tmp_path / "t") == {"g": ["a"]}
+    write_part(tmp_path / f"t/g=a/b.{ending}", g=["b"])
+    with pytest.raises(AssayError, match=rf"b.{ending} has 'b' in its column 'g'"):
+        read(tmp_path / "t")
+
+
+def test_json_objects_may_lack_keys(read, saved):
+    records = [
+        {"meta": {"a": 1, "at": "10:30"}, "chat": [{"role": "user"}], "odd": {"a": 1, "A": 2}},
+        {"meta": {"a": 2, "b": 3}, "chat": [{"role": "tool", "name": "f"}, {"role": "user"}]},
+    ]
+    found = read(saved("\n".join(map(json.dumps, records)), "t.jsonl"))
+    assert found["meta"] == [{"a": 1, "at": "10:30", "b": None}, {"a": 2, "at": None, "b": 3}]
+    assert [[turn["name"] for turn in chat] for chat in found["chat"]] == [[None], ["f", None]]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[7, "seven", [1, 2], None], [7, "8", '"x"', True], [7, "7"], [{"a": 1}, "x"], [[1, "x"], []]],
+    ids=str,
+)
+def test_a_json_field_of_mixed_types_is_written_back_unchanged(cli, saved, tmp_path, values):
+    records = [{"id": i, "x": value} for i, value in enumerate(values)]
+    saved("\n".join(map(json.dumps, records)), "t.jsonl")
+    assert cli("sample", "t.jsonl", "--share", 1, "--format", "json").json == records
+    cli("sample", "t.jsonl", "--share", 1, "--out", "out.json")
+    assert json.loads((tmp_path / "out.json").read_text()) == records
+
+
+@pytest.mark.parametrize(
+    "form", [dict, pd.DataFrame, lambda d: pl.DataFrame(d, schema_overrides={"x": pl.Object})]
+)
+def test_a_column_of_mixed_types_comes_back_unchanged(form):
+    mixed = [1, "1", None, 2.5, True]
+    frame = form({"id": [1, 2, 3, 4, 5], "x": mixed})
+    for result in (
+        assay.split(frame, {"a": 0.5, "b": 0.5}, key="id"),
+        assay.check(frame, [{"unique": ["id"]}]),
+    ):
+        assert repr([x for (x,) in result.select("x").fetchall()]) == repr(mixed)
+        assert repr(result.df()["x"].dropna().tolist()) == repr([1, "1", 2.5, True])
+    assert assay.check(frame, [{"complete": ["x"]}]).filter("not is_valid").fetchall()[0][0] == 3
+    assert assay.rollup(frame, means="id").select("point").fetchall() == [(3,)]
+
+
 @pytest.mark.parametrize("files", [1, 2])
 @pytest.mark.parametrize(
     ("last", "row"),
@@ -223,15 +285,14 @@ def test_columns_are_found_in_any_letter_case():
         ("orders", "pass con="),
         ("*.tsv", "no file matches"),
         (["bad.parquet", "bad.jsonl"], "not of one format"),
-        ("bad.xlsx", "cannot tell the format"),
+        ("bad.doc", "cannot tell the format"),
+        ("bad.xlsx", "cannot read bad.xlsx as a workbook"),
         ("bad.parquet", "cannot read bad.parquet as Parquet"),
         ("bad.jsonl", "cannot read bad.jsonl"),
         ("bad.duckdb", "cannot open bad.duckdb"),
         ("", "the path is empty"),
         ("x" * 5000, "cannot read"),
         (None, "not NoneType"),
-        (pl.DataFrame({"o": [object()]}), "'o' holds Python objects"),
-        (pd.DataFrame({"mixed": [1, "x"]}), "column mixed.*Leave out.*astype"),
         (pa.table([[1], [2]], names=["a", "A"]), "two columns called 'A'"),
         (pl.LazyFrame({"a": [1]}).select("z"), "the LazyFrame failed"),
         (pa.table({}), "must have 1 to"),
@@ -240,7 +301,7 @@ def test_columns_are_found_in_any_letter_case():
 )
 def test_what_cannot_be_read_is_one_message(read, saved, tmp_path, monkeypatch, source, message):
     monkeypatch.chdir(tmp_path)
-    for ending in ("xlsx", "parquet", "jsonl", "duckdb"):
+    for ending in ("doc", "xlsx", "parquet", "jsonl", "duckdb"):
         saved("this is not what its name says\n" * 500, f"bad.{ending}")
     with pytest.raises(AssayError, match=message):
         read(source)

@@ -146,10 +146,10 @@ def test_bad_input_is_named(cli, run_dir, arguments, message):
 
 
 def test_a_rate_with_a_word_for_missing_names_the_word_and_the_option(cli, tmp_path):
-    (tmp_path / "r.csv").write_text("id,ok\n1,TRUE\n2,NA\n3,FALSE\n")
+    (tmp_path / "r.csv").write_text("id,ok\n1,TRUE\n2,absent\n3,FALSE\n")
     for kind in ("--rate", "--mean"):
-        assert "pass --null NA" in cli("rollup", "r.csv", kind, "ok", exit=2).stderr
-    assert "50.0%" in cli("rollup", "r.csv", "--rate", "ok", "--null", "NA").stdout
+        assert "pass --null absent" in cli("rollup", "r.csv", kind, "ok", exit=2).stderr
+    assert "50.0%" in cli("rollup", "r.csv", "--rate", "ok", "--null", "absent").stdout
 
 
 def test_a_rare_rate_is_not_rounded_away(cli, tmp_path, scored):
@@ -159,8 +159,10 @@ def test_a_rare_rate_is_not_rounded_away(cli, tmp_path, scored):
 
 def test_versions_that_are_one_number_are_not_pooled_unasked(cli, tmp_path):
     (tmp_path / "r.csv").write_text("v,ok\n3.1,true\n3.10,false\n4,true\n4.0,true\n")
+    assert "[v=3.10]: 0.0%" in cli("rollup", "r.csv", "--by", "v").stdout
+    (tmp_path / "mixed.csv").write_text("v,ok\n3.1,true\n3.10,false\n3.05,true\n")
     for role in ("--by", "--unit", "--within"):
-        assert "both '3.1' and '3.10'" in cli("rollup", "r.csv", role, "v", exit=2).stderr
+        assert "both '3.1' and '3.10'" in cli("rollup", "mixed.csv", role, "v", exit=2).stderr
     for option, sizes in [("--text", [4, 1, 1, 1, 1]), ("--number", [4, 2, 2])]:
         cells = cli("rollup", "r.csv", "--by", "v", option, "v", "--format", "json").json
         assert [cell["n"] for cell in cells] == sizes

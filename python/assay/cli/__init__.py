@@ -113,8 +113,8 @@ def _unwinding_on_sigterm() -> Iterator[None]:
 def main() -> None:
     """Find out which data checks matter to your model, and for whom.
 
-    Data is a Parquet, CSV, TSV or JSON Lines file, a folder or a quoted glob of them, or a DuckDB
-    file with --table.
+    Data is a Parquet, CSV, TSV or JSON Lines file, a folder or a quoted glob of them, a workbook,
+    or with --table a DuckDB file or a postgresql:// address.
     """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -16,6 +16,7 @@ from assay.io.formats import copy, format_of, output_format
 from assay.io.outputs import Batch, refuse_to_replace, together, whole_file, write_table
 from assay.io.sources import Csv, Table, open_table
 from assay.runtime.errors import AssayError
+from assay.runtime.macros import identifier
 from assay.runtime.progress import on_terminal
 from assay.runtime.session import Session
 
@@ -39,6 +40,7 @@ class Invocation:
     dialect: str = "duckdb"
     table: str | None = None
     csv_options: dict[str, Any] = field(default_factory=dict)
+    _as_json: dict[str, str] = field(default_factory=dict)
     _batch: Batch | None = None
     _written: list[str] = field(default_factory=list)
 
@@ -55,9 +57,14 @@ class Invocation:
             table = table or self.table
         if self.sql:
             return Table.unread(self.session, table or Path(data).name.split(".")[0], self.dialect)
-        if self.csv_options and not table:
-            return open_table(self.session, Csv(data, **self.csv_options))
-        return open_table(self.session, data, table)
+        options = dict(self.csv_options)
+        if not first and format != "workbook":
+            options.pop("sheet", None)
+        source = Csv(data, **options) if options and not table else data
+        opened = open_table(self.session, source, table)
+        if first:
+            self._as_json = opened.as_json
+        return opened
 
     def open_output(self, data: str | Path) -> Table:
         """A table that assay wrote earlier, in standard spelling whatever its input's was."""
@@ -101,6 +108,8 @@ class Invocation:
         else:
             # By way of a file, so that a query which fails late prints nothing.
             scratch = self.session.scratch / "output"
+            if not report:
+                query = self._with_json_types(query, self.format)
             copy(self.session, query, scratch, self.format, report=report)
             _print_file(scratch)
 
@@ -114,9 +123,20 @@ class Invocation:
             click.echo(to_json(document))
 
     def write(self, query: str, path: Path, *, report: bool = False) -> None:
+        if not report:
+            query = self._with_json_types(query, output_format(path))
         with self.together():
             rows = write_table(self.session, query, path, report=report, batch=self._batch)
             self._written.append(f"Wrote {rows:,} row{'' if rows == 1 else 's'} to {path}")
+
+    def _with_json_types(self, query: str, format: str) -> str:
+        """The user's rows, in which a JSON field of mixed types is as the input had it."""
+        if not self._as_json or format not in ("json", "jsonl"):
+            return query
+        columns = self.session.columns(query)
+        fields = [name for name in self._as_json if columns.get(name) == "VARCHAR"]
+        listed = ", ".join(f"{self._as_json[name]} as {identifier(name)}" for name in fields)
+        return f"select * replace ({listed}) from ({query}\n)" if fields else query
 
     def write_text(self, text: str, path: Path) -> None:
         with whole_file(path, self.inputs, batch=self._batch) as scratch:

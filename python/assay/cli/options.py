@@ -33,10 +33,11 @@ def shared_options() -> dict[str, list[click.Option]]:
         ],
         "input": [
             _option("--table", "The table to read from a DuckDB file.", metavar="NAME"),
+            _option("--sheet", "The sheet to read from a workbook.", metavar="NAME"),
             _option("--delimiter", "CSV: what separates the fields.", metavar="CHAR"),
             _option("--decimal", "CSV: the decimal mark, . or ,", metavar="CHAR"),
             _option("--null", "CSV: text that means missing. Repeatable.", multiple=True),
-            _option("--encoding", "CSV: such as cp1252 or utf-16.", metavar="NAME"),
+            _option("--encoding", "CSV: such as cp1252.", metavar="NAME"),
             _option(
                 "--date-format",
                 "CSV, JSON: such as %d/%m/%Y. Repeatable.",
@@ -59,6 +60,11 @@ def shared_options() -> dict[str, list[click.Option]]:
             _option(
                 "--empty-rows",
                 "CSV: what to do with rows of empty fields.",
+                type=click.Choice(["skip", "keep"]),
+            ),
+            _option(
+                "--totals",
+                "CSV: what to do with a last row that sums the others.",
                 type=click.Choice(["skip", "keep"]),
             ),
         ],

@@ -5,6 +5,8 @@ import math
 import re
 import shutil
 import sys
+import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
@@ -82,7 +84,7 @@ def _jsonable(value: object) -> object:
 
 def _column(name: str, values: list[object]) -> list[str]:
     """A heading, a rule and the cells, all of one width."""
-    cells = [escaped(name), *map(_cell, values)]
+    cells = [escaped(name), *_cells(values)]
     widths = list(map(_width, cells))
     widest = max(widths)
     numeric = all(value is None or type(value) in (int, float, Decimal) for value in values)
@@ -91,6 +93,27 @@ def _column(name: str, values: list[object]) -> list[str]:
         for cell, width in zip(cells, widths, strict=True)
     ]
     return [padded[0], "-" * widest, *padded[1:]]
+
+
+def _cells(values: list[object]) -> list[str]:
+    """Values as cells, in which no two different texts look the same."""
+    distinct = {value for value in values if isinstance(value, str | None)}
+    looks = Counter(_look(_cell(value)) for value in distinct)
+    return [
+        _spelled_out(value) if isinstance(value, str) and looks[_look(cell)] > 1 else cell
+        for value, cell in zip(values, map(_cell, values), strict=True)
+    ]
+
+
+def _look(text: str) -> str:
+    """What is left of text to the eye, which sees neither padding nor how an accent is encoded."""
+    shown = (c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    return " ".join("".join(shown).split())
+
+
+def _spelled_out(text: str) -> str:
+    """In quotes and at full length, with an escape for each character that could be mistaken."""
+    return repr(text) if text == _look(text) else ascii(text)
 
 
 def _cell(value: object) -> str:

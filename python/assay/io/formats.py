@@ -17,6 +17,7 @@ FORMATS = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".json": "json",
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "workbook"),
     ".duckdb": "duckdb",
     ".ddb": "duckdb",
     ".db": "duckdb",
@@ -40,7 +41,8 @@ def compression_of(path: Path) -> str | None:
 
 def output_format(path: Path) -> str:
     format = format_of(path)
-    if format is None or format == "duckdb" or (format == "parquet" and compression_of(path)):
+    is_packed_twice = format == "parquet" and compression_of(path)
+    if format is None or format in ("duckdb", "workbook") or is_packed_twice:
         raise AssayError(
             f"cannot tell what to write from the name {path}. End it with .parquet, or with"
             " .csv, .tsv, .jsonl or .json, to which .gz or .zst may be added."

@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from assay.io.formats import format_of
+from assay.io.notes import note
 from assay.io.sources.databases import connection_of, open_database, open_name, open_relation
 from assay.io.sources.delimited import open_delimited
 from assay.io.sources.frames import open_frame
 from assay.io.sources.json_lines import open_json
-from assay.io.sources.options import Csv
+from assay.io.sources.options import Csv, Workbook
 from assay.io.sources.parquet import open_parquet
 from assay.io.sources.paths import find_files
 from assay.io.sources.table import POSITION, Table
 from assay.runtime.errors import AssayError
 from assay.runtime.session import Connection, Relation, Session
 
-__all__ = ["POSITION", "Csv", "Source", "Table", "open_table", "opened"]
+__all__ = ["POSITION", "Csv", "Source", "Table", "Workbook", "open_table", "opened"]
 
 Source: TypeAlias = Any
 """A path or glob, a `Csv`, an Arrow, pandas or Polars frame, a relation or a table's name."""
@@ -53,12 +54,21 @@ def _open_files(session: Session, paths: Any, options: Csv | None, table: str | 
     for path in files.paths:
         if _format(path, options, table) != format:
             raise AssayError(f"{first} and {path} are not of one format. Narrow the pattern.")
+    if files.skipped:
+        more = f", and {len(files.skipped) - 3} more" if files.skipped[3:] else ""
+        note(f"not read with the folder: {', '.join(map(str, files.skipped[:3]))}{more}.")
+    if options and options.sheet is not None and format != "workbook":
+        raise AssayError(f"--sheet is for a workbook, which {first} is not. Leave it out.")
     if format == "duckdb":
         return open_database(session, files.paths, table)
     if table:
         raise AssayError(f"--table is for a DuckDB file, which {first} is not. Leave it out.")
     if format == "parquet":
         return open_parquet(session, files)
+    if format == "workbook":
+        from assay.io.sources.workbooks import open_workbooks
+
+        return open_workbooks(session, files, options or Csv(first))
     reader = open_json if format == "json" else open_delimited
     return reader(session, files, options or Csv(first))
 
@@ -67,8 +77,8 @@ def _format(path: Path, options: Csv | None, table: str | None) -> str:
     format = format_of(path) or ("csv" if options else "duckdb" if table else None)
     if format is None:
         raise AssayError(
-            f"cannot tell the format of {path} from its name. assay reads .parquet, .duckdb, and"
-            " .csv, .tsv, .jsonl or .json, also as .gz or .zst. To read it as CSV, pass"
-            " --delimiter (in Python, assay.Csv(path))."
+            f"cannot tell the format of {path} from its name. assay reads .parquet, .xlsx,"
+            " .duckdb, and .csv, .tsv, .jsonl or .json, also as .gz or .zst. To read it as CSV,"
+            " pass --delimiter (in Python, assay.Csv(path))."
         )
     return {"tsv": "csv", "jsonl": "json"}.get(format, format)

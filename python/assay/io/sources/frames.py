@@ -1,5 +1,6 @@
 """Opens data in memory by way of Arrow. Neither pandas nor Polars is needed."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -37,8 +38,7 @@ def as_arrow(frame: Any) -> "pa.Table":
         reason = "; ".join(map(str, error.args))[:500]
         raise AssayError(
             f"cannot read the {type(frame).__name__} as a table: {reason}. Each column needs a name"
-            " of its own and values of one type. Leave out one that mixes types, or convert it: in"
-            " pandas, with .astype('string') or pd.to_numeric."
+            " of its own, and as many values as the others."
         ) from None
 
 
@@ -53,8 +53,13 @@ def _convert(frame: Any) -> "pa.Table":
     if ("pyarrow", "Dataset") in kinds:
         return frame.to_table()
     if isinstance(frame, list) and frame and all(isinstance(row, dict) for row in frame):
-        return pa.Table.from_struct_array(pa.array(frame))
-    if isinstance(frame, dict) or hasattr(frame, "__arrow_c_stream__"):
+        names = dict.fromkeys(name for row in frame for name in row)
+        frame = {name: [row.get(name) for row in frame] for name in names}
+    if isinstance(frame, dict):
+        return pa.table(
+            {name: _array(v) if isinstance(v, list) else v for name, v in frame.items()}
+        )
+    if hasattr(frame, "__arrow_c_stream__"):
         return pa.table(frame)
     raise AssayError(
         "data must be a path, an Arrow table, a pandas or Polars frame, a DuckDB relation or a"
@@ -69,18 +74,55 @@ def _from_polars(frame: Any) -> "pa.Table":
         rows = frame.collect() if isinstance(frame, pl.LazyFrame) else frame
     except pl.exceptions.PolarsError as error:
         raise AssayError(f"the LazyFrame failed: {str(error).splitlines()[0]}") from None
-    for name in rows.select(pl.col(pl.Object)).columns:
-        # Arrow would be given their addresses in memory.
-        raise AssayError(f"the column {name!r} holds Python objects. Leave it out, or cast it.")
+    # Arrow would be given the addresses of Python objects.
+    objects = {name: rows[name].to_list() for name in rows.select(pl.col(pl.Object)).columns}
+    rows = rows.with_columns(pl.lit(None).alias(name) for name in objects)
     # pa.table would first copy every column into one chunk.
-    return rows.to_arrow(compat_level=pl.CompatLevel.newest())
+    table = rows.to_arrow(compat_level=pl.CompatLevel.newest())
+    for name, values in objects.items():
+        table = table.set_column(table.column_names.index(name), name, _array(values))
+    return table
+
+
+def _array(values: Any, *, from_pandas: bool = False) -> "pa.Array":
+    """A column. Mixed types become a union, from which DuckDB gives each value back as it was."""
+    import pyarrow as pa
+
+    with suppress(pa.ArrowException, TypeError, OverflowError):
+        return pa.array(values, from_pandas=from_pandas)
+    values = [
+        value.item() if type(value).__module__ == "numpy" and not value.shape else value
+        for value in values
+    ]
+    tags = {kind: tag for tag, kind in enumerate(dict.fromkeys(map(type, values)))}
+    members = []
+    for kind in tags:
+        own = [value if type(value) is kind else None for value in values]
+        try:
+            members.append(pa.array(own, from_pandas=from_pandas))
+        except (pa.ArrowException, TypeError, OverflowError):
+            # Arrow has no type for such objects, or they mix types within.
+            members.append(pa.array([None if value is None else str(value) for value in own]))
+    members = [m.cast(pa.string()) if pa.types.is_null(m.type) else m for m in members]
+    chosen = pa.array([tags[type(value)] for value in values], pa.int8())
+    return pa.UnionArray.from_sparse(chosen, members, [f"type{tag}" for tag in tags.values()])
 
 
 def _from_pandas(frame: Any) -> "pa.Table":
     import pyarrow as pa
 
     # An index with a name is data. One without is what filtering or shuffling left behind.
-    rows = pa.Table.from_pandas(frame, preserve_index=any(frame.index.names))
+    has_index = any(frame.index.names)
+    try:
+        rows = pa.Table.from_pandas(frame, preserve_index=has_index)
+    except (pa.ArrowException, TypeError, OverflowError):
+        names = [name for name in frame if frame[name].dtype.kind in "Oc"]
+        objects = {name: _array(frame[name], from_pandas=True) for name in names}
+        blanked = frame.copy(deep=False)
+        blanked[names] = None
+        rows = pa.Table.from_pandas(blanked, preserve_index=has_index)
+        for name, values in objects.items():
+            rows = rows.set_column(frame.columns.get_loc(name), str(name), values)
     for index, field in enumerate(rows.schema):
         kind = getattr(field.type, "value_type", field.type)
         # What pd.cut and to_period make would be pairs of bounds, and counts from 1970.

@@ -1,29 +1,33 @@
-"""Reads the top of a CSV file.
+"""Finds the header among the first rows of a CSV file or a sheet.
 
-DuckDB could find the header itself, but it takes a ragged file for one column, and passes over a
-header that is shorter than the rows.
+DuckDB can look for it too, but takes a ragged row for the header and drops the rows above it,
+takes a padded title for the header, and reads some ragged files as one column.
 """
 
-import csv
-import io
-import itertools
 import re
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import NamedTuple
 
-from assay.io.formats import compression_of, format_of
+from assay.io.notes import note
+from assay.io.sources.kinds import MISSING_WORDS
 from assay.io.sources.options import Csv, option
 from assay.io.sources.table import check_names
+from assay.io.sources.text import open_text
 from assay.runtime.errors import AssayError
 
-_DELIMITERS = ",;\t|"
-_TOP_CHARACTERS = 1_000_000
-_TOP_ROWS = 30
+__all__ = ["TOP_ROWS", "Header", "Row", "find_header", "open_text"]
+
+TOP_ROWS = 40
+
+
+class Row(NamedTuple):
+    number: int
+    """From 0, with blank rows counted."""
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in map(str.strip, self.cells) if cell]
 
 
 @dataclass(frozen=True)
@@ -31,115 +35,91 @@ class Header:
     names: tuple[str, ...]
     unnamed: tuple[str, ...]
     """The names that were made up for blank cells."""
-    delimiter: str
-    line: int
-    """The line on which it ends, from 1."""
-    plain: bool
-    """Whether DuckDB can read the file as it is. It loses rows below a header that is not."""
-
-
-class _Row(NamedTuple):
     number: int
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
+    """How many rows are above it."""
 
 
-def read_header(path: Path, options: Csv) -> Header:
-    with open_text(path, options.encoding) as file:
-        top = file.read(_TOP_CHARACTERS)
-    if "\0" in top[:4]:
-        raise AssayError(wrong_encoding(path, options.encoding))
-    marks = options.delimiter or ("\t" if format_of(path) == "tsv" else ",") + _DELIMITERS
-    lines = io.StringIO(top, newline="").readlines(_TOP_CHARACTERS)
-    readings = {mark: rows for mark in marks if (rows := _rows(lines, mark, options.skip))}
-    if not readings:
-        raise AssayError(f"{path} has no header. Its first row must name the columns.")
-    delimiter = max(readings, key=lambda mark: len(readings[mark][0].cells))
-    rows = readings[delimiter]
-    _, line, cells = rows[0]
-    names = [cell.strip() for cell in cells]
-    _refuse_title(path, list(readings.values()) if rows[0].filled == 1 else [rows])
+def find_header(rows: list[Row], place: str, options: Csv) -> Header:
+    """`rows` are the first that hold anything, below those that `skip` passes over."""
+    if not rows:
+        raise AssayError(f"{place} has no header. Its first row must name the columns.")
+    start = _titles(rows, place) if options.skip is None else 0
+    names = [cell.strip() for cell in rows[start].cells]
     if all(re.fullmatch(r"-?[\d.]*", name) for name in names) and "." in "".join(names):
-        raise AssayError(f"{path} starts with numbers. Its first row must name the columns.")
+        raise AssayError(f"{place} starts with numbers. Its first row must name the columns.")
+    if not options.text:
+        _refuse_units(rows[start + 1 :], place, options)
     unnamed = {index: f"column{index}" for index, name in enumerate(names) if not name}
     names = [unnamed.get(index, name) for index, name in enumerate(names)]
-    check_names(names, str(path))
-    plain = (
-        options.encoding in ("utf-8", "utf-8-sig")
-        and line == 1
-        and not any('"' in cell or delimiter in cell for cell in cells)
+    check_names(names, place)
+    if start:
+        note(
+            f"{place}: row {rows[start].number + 1} is taken for the header, and what is above it"
+            f" for a title ({rows[0].filled[0][:60]!r}). --skip sets another row."
+        )
+    return Header(tuple(names), tuple(unnamed.values()), rows[start].number)
+
+
+def _titles(rows: list[Row], place: str) -> int:
+    """How many of the rows are titles or notes, above the header."""
+    counts = [len(row.filled) for row in rows]
+    widest = counts.index(max(counts))
+    # Notes such as `Exported,2024-01-31` may be nearly as wide as a narrow table.
+    if widest and _below_a_gap(rows, widest) and _names(rows[widest]) and _heads(rows[widest:]):
+        return widest
+    start = next(index for index, count in enumerate(counts) if 2 * count > counts[widest])
+    first, header = rows[0], rows[start]
+    # pandas and R leave the name of a first column of row labels blank.
+    if not start or (not first.cells[0].strip() and counts[0] + 1 == len(header.cells)):
+        return 0
+    is_padded = len(first.cells) == len(header.cells)
+    if _names(header) and (is_padded or _below_a_gap(rows, start) or _heads(rows[start:])):
+        return start
+    raise AssayError(
+        f"{place} starts with {first.filled[0][:80]!r}, which may be a title: row"
+        f" {header.number + 1} has {counts[start]} fields. If that row is the header, pass"
+        f" {option('skip', header.number)}. If the first is, pass --skip 0, and for a file of one"
+        " column a --delimiter that no value holds."
     )
-    if cells[1:] and all(cell.startswith(" ") for row in rows for cell in row.cells[1:]):
-        delimiter += " "
-    return Header(tuple(names), tuple(unnamed.values()), delimiter, line, plain)
 
 
-def plain_copy(path: Path, header: Header, encoding: str, folder: Path) -> Path:
-    """The same rows in UTF-8, below a header of one line. The path keeps its partitions."""
-    partitions = [part for part in path.absolute().parent.parts if "=" in part]
-    copy = Path(tempfile.mkdtemp(dir=folder), *partitions, "copy")
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    with open_text(path, encoding) as file, copy.open("w", encoding="utf-8", newline="") as output:
-        last = next(itertools.islice(file, header.line - 1, None))
-        output.write(header.delimiter.join("x" * len(header.names)))
-        output.write(last[len(last.rstrip("\r\n")) :])
-        shutil.copyfileobj(file, output)
-    return copy
+def _below_a_gap(rows: list[Row], index: int) -> bool:
+    return rows[index].number > rows[index - 1].number + 1
 
 
-def wrong_encoding(path: Path, encoding: str) -> str:
-    return (
-        f"{path} is not {encoding} text. Name its encoding: Excel on Windows often saves with"
-        f" {option('encoding', 'cp1252')}, and its Unicode text is utf-16."
+def _names(row: Row) -> bool:
+    """Whether a row could name columns."""
+    return not any(_is_figure(cell) or cell in MISSING_WORDS for cell in row.filled)
+
+
+def _heads(rows: list[Row]) -> bool:
+    """Whether the first row has a cell above a column of figures."""
+    return any(
+        cell.strip() and _all_figures(rows[1:], index) for index, cell in enumerate(rows[0].cells)
     )
 
 
-def _rows(lines: list[str], delimiter: str, skip: int) -> list[_Row]:
-    """The first rows that hold anything."""
-    rows = []
-    reader = csv.reader(lines, delimiter=delimiter)
-    # A field may be longer than this reader allows. DuckDB judges the rows below the header.
-    with suppress(csv.Error):
-        for number, cells in itertools.islice(enumerate(reader), skip, None):
-            if "".join(cells).strip(_DELIMITERS + " "):
-                rows.append(_Row(number, reader.line_num, cells))
-            if len(rows) == _TOP_ROWS:
-                break
-    return rows
+def _refuse_units(rows: list[Row], place: str, options: Csv) -> None:
+    """A row of units would make each column of numbers text."""
+    cells = dict(enumerate(map(str.strip, rows[0].cells))) if rows else {}
+    words = {i: cell for i, cell in cells.items() if cell not in (*MISSING_WORDS, *options.null)}
+    if len(words) > 1 and all(
+        not _is_figure(cell) and cell.lower() != "nan" and _all_figures(rows[1:], index)
+        for index, cell in words.items()
+    ):
+        raise AssayError(
+            f"{place}: row {rows[0].number + 1} holds only words above numbers, such as"
+            f" {next(iter(words.values()))[:40]!r}. If they are units, remove the row. If they mean"
+            " missing, pass --null. If they are data, name their columns with --text."
+        )
 
 
-def _refuse_title(path: Path, readings: list[list[_Row]]) -> None:
-    """A first cell that stands alone above fuller rows is a title, or heads a ragged file."""
-    for rows in readings:
-        first, fullest = rows[0], max(rows, key=lambda row: row.filled)
-        mostly_blank = first.filled == 1 or first.filled * 2 < len(first.cells)
-        if first.cells[0] and mostly_blank and fullest.filled >= 2 * first.filled:
-            raise AssayError(
-                f"{path} starts with {first.cells[0][:80]!r}, which looks like a title: row"
-                f" {fullest.number + 1} has {fullest.filled} fields. If that row is the header,"
-                f" pass {option('skip', fullest.number)}. If it is not, give each column a name,"
-                " or for a file of one column pass a --delimiter that no value holds."
-            )
+def _all_figures(rows: list[Row], index: int) -> bool:
+    cells = {row.cells[index].strip() for row in rows if index < len(row.cells)}
+    values = cells - set(MISSING_WORDS)
+    return bool(values) and all(map(_is_figure, values))
 
 
-@contextmanager
-def open_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """A file, compressed or not, without its byte-order mark."""
-    codec = "utf-8-sig" if encoding == "utf-8" else encoding
-    try:
-        if compression := compression_of(path):
-            import pyarrow as pa
-
-            stream = pa.input_stream(str(path.absolute()), compression=compression)
-        else:
-            stream = path.open("rb")
-        with io.TextIOWrapper(stream, codec, newline="") as file:
-            yield file
-    except UnicodeError:
-        raise AssayError(wrong_encoding(path, encoding)) from None
-    except OSError as error:
-        raise AssayError(f"cannot read {path}: {error.strerror or error}.") from None
+def _is_figure(cell: str) -> bool:
+    """A number or a date, in any spelling."""
+    return re.fullmatch(r"[-+−]?[.,]?\d[-+\d\s.,:/eETZ]*|[-+]?inf", cell) is not None

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from assay.io.notes import note
 from assay.io.sources.kinds import DECIMAL, Kind
 from assay.io.sources.options import Csv
 from assay.io.sources.table import POSITION, Table, numbered
-from assay.runtime.macros import identifier, literal, render
-from assay.runtime.session import Session
+from assay.runtime.macros import identifier, literal
 
 _SAMPLE_ROWS = 100
 _MOST_DIGITS = 38
@@ -18,11 +18,16 @@ _MOST_DIGITS = 38
 _MANY_COLUMNS = 100
 
 
-def typed(text: Table, candidates: dict[str, list[Kind]], csv: Csv | None = None) -> Table:
-    """A stored table in which each named column has the first of its kinds that all values fit."""
+def typed(text: Table, kinds: dict[str, Kind], csv: Csv | None = None) -> Table:
+    """Stored text with these kinds. A column that can be read in two ways stays text."""
     values = {name: identifier(name) for name in text.columns}
-    for name, kind in _settle(text.session, text.sql, candidates).items():
-        read = _refusal(text, name, kind) or kind.read(values[name])
+    doubts = {}
+    for name, kind in kinds.items():
+        if kind.doubt:
+            doubts[name] = f"{text.files[0]}: {kind.doubt(name, _doubtful(text, name))}"
+            note(f"{text.files[0]}: the column {name!r} can be read in two ways, so it is text.")
+            continue
+        read = kind.read(values[name])
         values[name] = (_as_decimal(text, read) or values[name]) if kind.type == DECIMAL else read
     listed = ", ".join(f"{value} as {identifier(name)}" for name, value in values.items())
     sql = f"(select {listed} from {text.sql})"
@@ -31,24 +36,24 @@ def typed(text: Table, candidates: dict[str, list[Kind]], csv: Csv | None = None
         sql = text.session.store(sql)
         positioned = numbered(sql)
     table = Table.of(text.session, sql, lambda: positioned, text.files, csv)
-    return replace(table, as_written=text.sql) if csv else table
+    return replace(table, as_written=text.sql if csv else None, doubts=doubts)
 
 
-def _refusal(text: Table, name: str, kind: Kind) -> str | None:
-    """For a column that can be read in two ways, SQL that stops only a query that uses it."""
-    if kind.doubt is None:
-        return None
-    value = text.first_text(name, "regexp_matches(assay_value, '[0-9][-./]')")
-    fail = render("_fail", [f"{text.files[0]}: {kind.doubt(name, value or '')}"])
-    return f"try_cast(case when {identifier(name)} is not null then {fail} end as {kind.type})"
+def _doubtful(text: Table, name: str) -> str:
+    """A value that shows why a column is in doubt."""
+    has_sign = "regexp_matches(assay_value, '[0-9][-./, ]')"
+    odd = text.first_text(name, f"{has_sign} and try_cast(assay_value as date) is null")
+    return odd or text.first_text(name) or ""
 
 
-def _settle(session: Session, stored: str, candidates: dict[str, list[Kind]]) -> dict[str, Kind]:
-    """The first rows suggest a kind for each column, and one scan tries them all.
+def settle(text: Table, candidates: dict[str, list[Kind]]) -> dict[str, Kind]:
+    """For each column that has one, the first of its kinds that all values fit.
 
-    A value that does not fit rules out that kind and usually most others, so scans are few.
+    The first rows suggest a kind for each column, and one scan tries them all. A value that does
+    not fit rules out that kind and usually most others, so scans are few.
     """
-    sample = session.rows(f"from {stored} limit {_SAMPLE_ROWS}")
+    session, stored = text.session, text.sql
+    sample = session.rows(f"from {stored} limit {_SAMPLE_ROWS}") if candidates else []
     unsettled = {
         name: _holding(kinds, {row[name] for row in sample} - {None})
         for name, kinds in candidates.items()

@@ -4,26 +4,29 @@ Values are stored as their JSON text and typed from all rows. With types from a 
 would round a late 1.5 to 2, and drop a value that follows a run of nulls.
 """
 
+import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from assay.io.sources.inference import typed
-from assay.io.sources.kinds import BOOLEAN, NOTHING, Kind, Sql, date_kinds, number_kinds
+from assay.io.sources.date_kinds import date_kinds
+from assay.io.sources.inference import settle, typed
+from assay.io.sources.kinds import BOOLEAN, NOTHING, Kind, Sql
+from assay.io.sources.number_kinds import plain_numbers
 from assay.io.sources.options import Csv
-from assay.io.sources.paths import Files, file_list
+from assay.io.sources.paths import FILE, Files, file_list, file_number, folder_columns
 from assay.io.sources.table import MAX_COLUMNS, Table
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import identifier
+from assay.runtime.macros import identifier, literal
 from assay.runtime.session import Session
+
+_MOST_LISTED = 1000
 
 
 def open_json(session: Session, files: Files, options: Csv) -> Table:
     try:
         stored = _store(session, files)
-        sql = f"(select cast(columns(*) as varchar) from {stored})"
-        text = Table(session, sql, session.columns(f"from {sql}"), files=files.paths)
-        nested = _nested_types(text, files)
     except AssayError as error:
         if "records" in str(error):
             raise AssayError(
@@ -31,32 +34,45 @@ def open_json(session: Session, files: Files, options: Csv) -> Table:
                 f" with at most {MAX_COLUMNS:,} keys among them."
             ) from None
         raise AssayError(f"cannot read {files.name}: {error}") from None
-    plain = _any("VARCHAR", _unquoted)
-    kinds = [NOTHING, BOOLEAN, *number_kinds("."), *map(_quoted, date_kinds(options)), plain]
-    candidates = dict.fromkeys(text.columns, kinds)
+    own = session.columns(f"select * exclude ({FILE}) from {stored}")
+    folders = folder_columns(session, files, stored, own)
+    listed = ", ".join([f"cast(columns(* exclude ({FILE})) as varchar)", *folders])
+    sql = f"(select {listed} from {stored})"
+    text = Table(session, sql, session.columns(f"from {sql}"), files=files.paths)
+    strings = Kind("VARCHAR", '(?s:".*")', _unquoted, plain=lambda text: f"{text}[1] = '\"'")
+    mixed = _any("VARCHAR", _unquoted)
+    dates = map(_quoted, date_kinds(options))
+    kinds = [NOTHING, BOOLEAN, *plain_numbers(".", codes=True), *dates, strings, mixed]
+    candidates = dict.fromkeys(own, kinds)
+    nested = _nested_types(replace(text, columns=own), files)
     candidates |= {name: [_any(kind, partial(_parsed, kind))] for name, kind in nested.items()}
-    candidates |= {name: [plain] for name in map(text.column, options.text)}
-    # What a partition's folder gives is bare text, and no JSON.
-    for name, kind in session.columns(f"from {stored}").items():
-        if kind != "JSON":
-            candidates[name] = [*date_kinds(options), *number_kinds(".")]
-    return typed(text, candidates)
+    candidates |= {name: [mixed] for name in map(text.column, options.text) if name in own}
+    found = settle(text, candidates)
+    as_json = {}
+    for name in [name for name, kind in found.items() if kind is mixed]:
+        if restored := _restored(text, name):
+            as_json[name] = restored
+        elif name not in text.among(options.text):
+            found[name] = _any("JSON", lambda text: f"cast({text} as json)")
+    return replace(typed(text, found), as_json=as_json)
 
 
 def _store(session: Session, files: Files) -> str:
     flat = f"maximum_depth = 1, map_inference_threshold = {MAX_COLUMNS + 1}"
+    flat += f", filename = '{FILE}'"
+    numbered = f"select * replace ({file_number(files.paths)} as {FILE})"
     # In one file, a key that the sample lacked is an error. Among several it would be dropped.
     if len(files.paths) == 1:
         with suppress(AssayError):
-            return session.store(_reader(files, flat))
-    return session.store(_reader(files, f"{flat}, sample_size = -1"))
+            return session.store(f"{numbered} {_reader(files, flat)}")
+    return session.store(f"{numbered} {_reader(files, f'{flat}, sample_size = -1')}")
 
 
 def _reader(files: Files, options: str) -> str:
     return f"""from read_json(
         {file_list(files.paths)}, records = true, case_insensitive_keys = true,
         maximum_sample_files = -1, field_appearance_threshold = 0,
-        hive_partitioning = {files.partitioned}, hive_types_autocast = false, {options})"""
+        hive_partitioning = false, {options})"""
 
 
 def _nested_types(text: Table, files: Files) -> dict[str, str]:
@@ -72,8 +88,44 @@ def _nested_types(text: Table, files: Files) -> dict[str, str]:
     exact = "sample_size = -1, dateformat = '%Y-%m-%d', timestampformat = '%Y-%m-%d'"
     # An object with more keys than this is a map, which the record itself must not become.
     keys = max(200, len(text.columns) + 1)
-    types = text.session.columns(_reader(files, f"{exact}, map_inference_threshold = {keys}"))
+    try:
+        with text.session.running():
+            rows = text.session.con.sql(
+                _reader(files, f"{exact}, map_inference_threshold = {keys}")
+            )
+            types = dict(zip(rows.columns, map(_keeping_text, rows.types), strict=True))
+    except AssayError:
+        return {}  # No struct can have both the keys a and A, so such objects stay JSON text.
     return {name: kind for name, kind in types.items() if nested.get(name) and kind != "JSON"}
+
+
+def _keeping_text(kind: Any) -> str:
+    """A type without the guesses that would write a string such as 10:30 back in another way."""
+    if kind.id == "struct":
+        fields = (f"{identifier(name)} {_keeping_text(each)}" for name, each in kind.children)
+        return f"STRUCT({', '.join(fields)})"
+    if kind.id == "list":
+        return f"{_keeping_text(kind.children[0][1])}[]"
+    if kind.id == "map":
+        return f"MAP(VARCHAR, {_keeping_text(kind.children[1][1])})"
+    return "VARCHAR" if kind.id in ("uuid", "time") else str(kind)
+
+
+def _restored(text: Table, name: str) -> str | None:
+    """SQL that turns the text of a column of mixed types into its JSON again, if any can."""
+    column = identifier(name)
+    # Text that is valid JSON was no string, except for these.
+    strings = text.session.rows(
+        f"select text, bool_and(quoted) as only from (select {_unquoted(column)} as text,"
+        f" {column}[1] = '\"' as quoted from {text.sql})"
+        " where json_valid(text) group by text having bool_or(quoted)"
+        f" limit {_MOST_LISTED + 1}"
+    )
+    if len(strings) > _MOST_LISTED or not all(row["only"] for row in strings):
+        return None
+    listed = ", ".join(literal(row["text"]) for row in strings)
+    is_json = f"json_valid({column}) and not list_contains([{listed}], {column})"
+    return f"if({is_json}, cast({column} as json), to_json({column}))"
 
 
 def _any(type: str, read: Sql) -> Kind:
@@ -82,17 +134,7 @@ def _any(type: str, read: Sql) -> Kind:
 
 def _quoted(kind: Kind) -> Kind:
     """The same kind, written as a JSON string."""
-
-    def inside(sql: Sql) -> Sql:
-        return lambda text: sql(_unquoted(text))
-
-    return replace(
-        kind,
-        pattern=f'"({kind.pattern})"',
-        read=inside(kind.read),
-        exact=kind.exact and inside(kind.exact),
-        plain=kind.plain and inside(kind.plain),
-    )
+    return replace(kind.through(_unquoted), pattern=f'"({kind.pattern})"')
 
 
 def _unquoted(text: str) -> str:
@@ -100,4 +142,5 @@ def _unquoted(text: str) -> str:
 
 
 def _parsed(type: str, text: str) -> str:
-    return f"cast(cast({text} as json) as {type})"
+    # Unlike a cast, this takes an object that lacks some of the keys.
+    return f"json_transform({text}, {literal(json.dumps(type))})"

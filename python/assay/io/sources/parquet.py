@@ -2,7 +2,7 @@
 
 import itertools
 
-from assay.io.sources.paths import Files, file_list
+from assay.io.sources.paths import FILE, Files, file_list, file_number, folder_columns
 from assay.io.sources.table import POSITION, Table, numbered
 from assay.runtime.errors import AssayError
 from assay.runtime.session import Session
@@ -12,10 +12,18 @@ def open_parquet(session: Session, files: Files) -> Table:
     paths = file_list(files.paths)
     # Without union_by_name, later files are cast to the first one's types, and 1.5 becomes 2.
     # Without can_have_nan, DuckDB trusts a file's least and greatest value, which leave NaN out.
-    sql = (
-        f"read_parquet({paths}, hive_partitioning = {files.partitioned},"
-        f" union_by_name = {len(files.paths) > 1}, can_have_nan = true)"
-    )
+    options = f"hive_partitioning = false, union_by_name = {len(files.paths) > 1}"
+    scan = f"read_parquet({paths}, {options}, can_have_nan = true)"
+    listed = "*"
+    try:
+        own = session.columns(f"from {scan}")
+    except AssayError as error:
+        raise AssayError(f"cannot read {files.name} as Parquet: {error}") from None
+    if files.partitioned:
+        scan = f"read_parquet({paths}, {options}, can_have_nan = true, filename = '{FILE}')"
+        folders = folder_columns(session, files, scan, own, file_number(files.paths))
+        listed = ", ".join([f"* exclude ({FILE})", *folders])
+    sql = f"(select {listed} from {scan})"
 
     def numbering() -> str:
         if table.among(["file_row_number", "file_index"]):
@@ -30,10 +38,7 @@ def open_parquet(session: Session, files: Files) -> Table:
                 (sizes[str(p.absolute())] for p in files.paths), initial=0
             )
             position += f" + {list(starts)}[cast(file_index as bigint) + 1]"
-        return f"(select *, {position} as {POSITION} from {sql})"
+        return f"(select {listed}, {position} as {POSITION} from {scan})"
 
-    try:
-        table = Table.of(session, f"(from {sql})", numbering, files.paths)
-    except AssayError as error:
-        raise AssayError(f"cannot read {files.name} as Parquet: {error}") from None
+    table = Table.of(session, sql, numbering, files.paths)
     return table

@@ -4,9 +4,12 @@ import re
 from typing import TYPE_CHECKING
 
 from assay.io.formats import format_of
-from assay.io.sources.kinds import BOOLEAN, ISO_TIMESTAMP, ZONE, number_pattern
+from assay.io.sources.date_kinds import ISO_TIMESTAMP, ZONE
+from assay.io.sources.kinds import BOOLEAN
+from assay.io.sources.number_kinds import number_pattern
 from assay.io.sources.options import option
 from assay.runtime.macros import identifier, literal, render
+from assay.runtime.session import Session
 
 if TYPE_CHECKING:
     from assay.io.sources.table import Table
@@ -28,16 +31,15 @@ def why_not_numbers(table: "Table", column: str) -> str | None:
     if not re.search(r"\d", bare) or bare.startswith("#"):
         return f"{found} If that means missing, pass {option('null', value)}."
     if re.fullmatch(number_pattern(mark), bare):
-        return f"{found} It was kept as text on request, or because a value has over 38 digits."
+        if pair := two_spellings(table.session, table.sql, column):
+            return _both(pair, column)
+        return f"{found} It was kept as text on request, or because a value is too long or large."
     if re.fullmatch(number_pattern(mark, codes=True), bare):
         return f"{found} That looks like a code. If it is not, pass {option('number', column)}."
     other = "," if mark == "." else "."
     if re.fullmatch(number_pattern(other), bare):
-        return (
-            f"{found} If {other!r} is the decimal mark, pass {option('decimal', other)}."
-            " If it groups thousands, save the file without grouping."
-        )
-    return f"{found} Save plain numbers, with no grouping of thousands, units or currency signs."
+        return f"{found} If {other!r} is the decimal mark, pass {option('decimal', other)}."
+    return f"{found} Save plain numbers, with no words, units, currency signs or brackets."
 
 
 def why_not_rates(table: "Table", column: str) -> str | None:
@@ -59,16 +61,24 @@ def why_not_labels(table: "Table", column: str) -> str | None:
     """None unless a fraction is spelled in two ways, as versions and question numbers are."""
     if not table.csv or column in table.among(table.csv.number):
         return None
-    rows = table.session.rows(
+    pair = two_spellings(table.session, str(table.as_written), column)
+    return _both(pair, column) if pair else None
+
+
+def two_spellings(session: Session, text: str, column: str) -> tuple[str, str] | None:
+    """Two values of a column of text that are one fraction, such as 3.1 and 3.10."""
+    rows = session.rows(
         "select min(text) as short, max(text) as long"
-        f" from (select trim({identifier(column)}) as text from {table.as_written})"
-        " where regexp_matches(text, '[.]0*[1-9][0-9]*$')"
+        f" from (select distinct trim({identifier(column)}) as text from {text})"
+        " where regexp_matches(text, '[.,]0*[1-9][0-9]*$')"
         " group by rtrim(text, '0') having short <> long order by short limit 1"
     )
-    if not rows:
-        return None
+    return (rows[0]["short"], rows[0]["long"]) if rows else None
+
+
+def _both(pair: tuple[str, str], column: str) -> str:
     return (
-        f"it holds both {rows[0]['short']!r} and {rows[0]['long']!r}. If they differ, pass"
+        f"it holds both {pair[0]!r} and {pair[1]!r}. If they differ, pass"
         f" {option('text', column)}. If they are one number, pass {option('number', column)}."
     )
 
@@ -84,7 +94,7 @@ def why_not_dates(table: "Table", column: str) -> str | None:
     if table.csv and not re.search(r"\d", value):
         return f"{found} If that means missing, pass {option('null', value)}."
     return (
-        f"{found} Every value must be a real date, written in one way. For another way than"
+        f"{found} Every value must be a real date, and for each other spelling than"
         f" 2024-01-31, pass for example {option('date_format', '%d/%m/%Y')}."
     )
 

@@ -1,5 +1,6 @@
 """An opened table, as macros and operations see it."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -34,11 +35,15 @@ class Table:
     """The files behind it, which no output may replace."""
     dialect: str = "duckdb"
     csv: Csv | None = None
-    """The options with which it was read, if from CSV."""
+    """The options with which it was read, if from CSV or a workbook."""
     as_written: str | None = None
     """What follows `from` for the same rows as text, if from CSV."""
     frame: "pa.Table | None" = None
     """Its rows, if they came in memory."""
+    doubts: dict[str, str] = field(default_factory=dict)
+    """The refusal for each column that can be read in two ways, and was therefore left as text."""
+    as_json: dict[str, str] = field(default_factory=dict)
+    """For each column that mixed types in a JSON file, SQL that gives its text those types back."""
 
     @classmethod
     def of(
@@ -110,22 +115,35 @@ class Table:
         self._require(names, "dates", why_not_dates)
 
     def require_labels(self, *names: str) -> None:
-        """Refuse a column of labels in which 3.1 and 3.10 were read as one number."""
+        """Refuse a column of labels that is in doubt, or in which 3.1 and 3.10 became one number."""
         for column in map(self.column, names):
+            if column in self.doubts:
+                raise AssayError(self.doubts[column])
             if self.columns.get(column) == "DOUBLE" and (reason := why_not_labels(self, column)):
                 raise AssayError(f"the column {column!r} was read as numbers, but {reason}")
+
+    def require_settled(self, *texts: object) -> None:
+        """Refuse a column that can be read in two ways, if these names or SQL texts mention it."""
+        for column, refusal in self.doubts.items():
+            spellings = "|".join(map(re.escape, (column, identifier(column))))
+            name = re.compile(rf"(?<![\w'])({spellings})(?![\w'(])", re.IGNORECASE)
+            if any(name.search(str(text)) for text in texts):
+                raise AssayError(refusal)
 
     def _require(
         self, names: Iterable[str], wanted: str, why: Callable[["Table", str], str | None]
     ) -> None:
         for column in map(self.column, names):
-            if self.columns.get(column) == "VARCHAR" and (reason := why(self, column)):
+            if column in self.doubts:
+                raise AssayError(self.doubts[column])
+            is_text = self.columns.get(column, "").startswith(("VARCHAR", "UNION"))
+            if is_text and not self.columns[column].endswith("]") and (reason := why(self, column)):
                 raise AssayError(f"the column {column!r} must hold {wanted}, but is text: {reason}")
 
     def first_text(self, column: str, condition: str = "true") -> str | None:
         """A column's first value that, as `assay_value`, meets a condition."""
         rows = self.session.rows(
-            f"from (select {identifier(column)} as assay_value from {self.sql})"
+            f"from (select cast({identifier(column)} as varchar) as assay_value from {self.sql})"
             f" where assay_value is not null and {condition} limit 1"
         )
         return str(rows[0]["assay_value"]) if rows else None

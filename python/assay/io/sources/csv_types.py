@@ -1,0 +1,138 @@
+"""Types the text of a CSV file or a sheet, by what each column and the whole file show."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+
+from assay.io.notes import note
+from assay.io.sources.date_kinds import date_kinds, other_dates
+from assay.io.sources.inference import settle, typed
+from assay.io.sources.kinds import BOOLEAN, MISSING_WORDS, NOTHING, Kind
+from assay.io.sources.number_kinds import POINT_OR_THOUSANDS, numbers_with, numbers_with_any_mark
+from assay.io.sources.options import Csv
+from assay.io.sources.remedies import two_spellings
+from assay.io.sources.table import Table
+from assay.runtime.macros import identifier, literal
+
+# A column of nothing but values such as 555 123 456 holds telephone numbers or other codes.
+_UNLIKE_A_CODE = "not regexp_full_match(assay_value, '[0-9]{3}([ .][0-9]{3}){2,}')"
+
+
+def with_types(text: Table, options: Csv, known_mark: str | None = None) -> Table:
+    """`known_mark` is the decimal mark of cells that a workbook holds as numbers."""
+    own = text.session.columns(f"from {text.as_written}")
+    as_text = set(map(text.column, options.text))
+    as_numbers = set(map(text.column, options.number))
+    names = [name for name in text.columns if name in own and name not in as_text]
+
+    def candidates(names: Iterable[str], mark: str | None) -> dict[str, list[Kind]]:
+        def kinds(codes: bool) -> list[Kind]:
+            numbers = numbers_with(mark, codes=codes) if mark else numbers_with_any_mark(codes)
+            return [*date_kinds(options), BOOLEAN, *numbers, *other_dates()]
+
+        usual, lenient = kinds(codes=False), kinds(codes=True)
+        return {name: lenient if name in as_numbers else usual for name in names}
+
+    text = _as_missing(text, {name: options.null for name in text.columns if name in own})
+    kinds = settle(text, candidates(names, options.decimal))
+
+    words = _words_in(text, [name for name in names if name not in kinds])
+    among = settle(_as_missing(text, words), candidates(words, options.decimal))
+    among = {name: kind for name, kind in among.items() if kind is not NOTHING}
+    text = _with_words_missing(text, words, among)
+    kinds |= among
+
+    mark = options.decimal or _mark(kinds, options.delimiter, known_mark)
+    if not options.decimal:
+        # Without evidence for a comma, a point is a decimal mark, unless semicolons hint otherwise.
+        usual = mark or (None if options.delimiter == ";" else ".")
+        waiting = [
+            name
+            for name, kind in kinds.items()
+            if (kind.needs_mark and (kind.mark != mark or kind.doubt) and (mark or not kind.doubt))
+            or (kind is POINT_OR_THOUSANDS and usual)
+        ]
+        kinds = {name: kind for name, kind in kinds.items() if name not in waiting}
+        kinds |= settle(text, candidates(waiting, usual or "."))
+    for name in [name for name in names if name in kinds and name not in as_numbers]:
+        if kinds[name].grouped and text.first_text(name, _UNLIKE_A_CODE) is None:
+            del kinds[name]
+        elif kinds[name].type == "DOUBLE" and (pair := _codes(text, name)):
+            del kinds[name]
+            note(
+                f"{text.files[0]}: the column {name!r} holds both {pair[0]} and {pair[1]}, so it is"
+                " kept as text. --number reads it as numbers."
+            )
+    if grouped := [name for name, kind in kinds.items() if kind.grouped]:
+        reading = "1,234.5" if mark == "." else "1.234,5"
+        note(f"{text.files[0]}: thousands are grouped as in {reading} in {_listed(grouped)}.")
+    return typed(text, kinds, replace(options, decimal=mark))
+
+
+def _mark(kinds: dict[str, Kind], delimiter: str | None, known: str | None) -> str | None:
+    """The decimal mark, if the columns that show one agree."""
+    found = [kind for kind in kinds.values() if kind.mark and not kind.doubt]
+    marks = {kind.mark for kind in found if not kind.needs_mark} | {known} - {None}
+    # 1,2 may be a list of two answers, where commas are the delimiter or points the decimal mark.
+    if not marks and delimiter != ",":
+        marks = {kind.mark for kind in found if delimiter == ";" or not kind.grouped}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _words_in(text: Table, names: list[str]) -> dict[str, list[str]]:
+    """The usual words for missing that each column holds."""
+    if not names:
+        return {}
+    value = f"trim(columns([{', '.join(map(literal, names))}]))"
+    is_word = f"list_contains([{', '.join(map(literal, MISSING_WORDS))}], {value})"
+    (row,) = text.session.rows(
+        f"select list(distinct if({is_word}, {value}, null)) as '\\0' from {text.sql}"
+    )
+    found = {name: set(words or ()) - {None} for name, words in row.items()}
+    return {name: sorted(words) for name, words in found.items() if words}
+
+
+def _with_words_missing(text: Table, words: dict[str, list[str]], typed: Collection[str]) -> Table:
+    """A word that means missing among numbers, dates or booleans means it in the whole file."""
+    used = {word for name in typed for word in words[name]}
+    missing = {name: sorted(used.intersection(found)) for name, found in words.items()}
+    for name in missing.keys() - set(typed):
+        if "NA" in missing[name] and _holds_countries(text, name):
+            missing[name].remove("NA")
+    if spelled := sorted(used - {""}):
+        where = [name for name, found in missing.items() if set(found) - {""}]
+        note(
+            f"{text.files[0]}: {' and '.join(spelled)} read as missing in {_listed(where)}."
+            " --text keeps a column as it is written."
+        )
+    return _as_missing(text, missing)
+
+
+def _holds_countries(text: Table, name: str) -> bool:
+    """NA is also Namibia and North America, among other codes of two capitals."""
+    other = text.first_text(name, "not regexp_full_match(assay_value, '[A-Z]{2}')")
+    return other is None and text.first_text(name, "assay_value <> 'NA'") is not None
+
+
+def _as_missing(text: Table, words: Mapping[str, Collection[str]]) -> Table:
+    values = []
+    for name, listed in words.items():
+        if listed:
+            column, all_words = identifier(name), f"[{', '.join(map(literal, listed))}]"
+            is_word = " or ".join(
+                f"list_contains({all_words}, {value})" for value in (column, f"trim({column})")
+            )
+            values.append(f"if({is_word}, null, {column}) as {column}")
+    if not values:
+        return text
+    return replace(text, sql=f"(select * replace ({', '.join(values)}) from {text.sql})")
+
+
+def _codes(text: Table, name: str) -> tuple[str, str] | None:
+    """Two values such as 3.1 and 3.10, unless another, such as 3.05, shows them to be measures."""
+    measure = r"regexp_matches(assay_value, '[.,]0[0-9]|[-eE]|[.,][0-9]{4}')"
+    return None if text.first_text(name, measure) else two_spellings(text.session, text.sql, name)
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return ", ".join(map(repr, names[:5])) + more
