@@ -9,5 +9,5 @@ test-paths: []
 models:
   assay:
     +materialized: table
-    +pre-hook: "{{ assay._before_building() }}"
+    +pre-hook: "{{ assay._prepare_session() }}"
     +post-hook: "{{ assay._after_building(this) }}"

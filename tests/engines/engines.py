@@ -1,8 +1,7 @@
-"""A throwaway DuckDB, PostgreSQL and Spark, each with a dbt profile, `load` and `query`."""
+"""A throwaway DuckDB, PostgreSQL, Spark and Trino, each with a dbt profile, `load` and `query`."""
 
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import tempfile
@@ -12,8 +11,8 @@ from pathlib import Path
 
 import duckdb
 import pyarrow.parquet as pq
-
-LOOPBACK = "127.0.0.1"
+from tests.engines.loopback import LOOPBACK, free_port
+from tests.engines.trino_server import Trino
 
 
 class DuckDB:
@@ -41,9 +40,7 @@ class Postgres:
     def __init__(self, folder, cleanup):
         import psycopg2
 
-        with socket.socket() as probe:
-            probe.bind((LOOPBACK, 0))
-            port = probe.getsockname()[1]
+        port = free_port()
         # PostgreSQL refuses to run as root.
         user = "nobody" if os.geteuid() == 0 else None
         if user:
@@ -152,7 +149,7 @@ class Spark:
         return table.column_names, list(zip(*(c.to_pylist() for c in table.columns), strict=True))
 
 
-ENGINES = {engine.name: engine for engine in (DuckDB, Postgres, Spark)}
+ENGINES = {engine.name: engine for engine in (DuckDB, Postgres, Spark, Trino)}
 CHOSEN = os.environ.get("ENGINES", ",".join(ENGINES)).split(",")
 
 

@@ -11,3 +11,10 @@
     {% do return('case when typeof(' ~ sql ~ ") = 'VARCHAR' then regexp_extract(" ~ sql ~ '::text, '
         ~ assay._literal('^(?:' ~ escaped | join('|') ~ ')$') ~ ") <> '' else " ~ plain ~ ' end') %}
 {% endmacro %}
+
+
+{% macro duckdb___is_single_precision(sql) %}typeof({{ sql }}) = 'FLOAT'{% endmacro %}
+
+
+{# DuckDB has PostgreSQL's parser. #}
+{% macro duckdb___string_token_pattern() %}{% do return(assay.postgres___string_token_pattern()) %}{% endmacro %}

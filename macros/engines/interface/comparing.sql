@@ -1,39 +1,40 @@
 {# Comparisons and orders that are the same on every engine, for values of any type. #}
 
-{# `result`, or NULL where `sql` is NaN. #}
-{% macro _unless_nan(sql, result) %}
-    {% do return('(case when not ' ~ adapter.dispatch('_is_nan', 'assay')(sql) ~ ' then ' ~ result ~ ' end)') %}
+{# A value that groups, joins and sorts by its bytes if it is text, whatever its collation or padding. Where the type is
+   not known and the engine could not do so, the query fails. #}
+{% macro _by_bytes(sql, column_type=none) %}
+    {% set kind = assay._known_kind(column_type) %}
+    {% if kind not in [none, 'text'] %}
+        {% do return(sql) %}
+    {% endif %}
+    {% do return(adapter.dispatch('_by_bytes', 'assay')(sql, (column_type.type | default('text') | lower) if kind else none)) %}
+{% endmacro %}
+
+{% macro default___by_bytes(sql, type) %}{% do return(sql) %}{% endmacro %}
+
+{% macro _collation_fault() %}assay: a text ignores case or accents. Pass its table by name, or give it a binary collation.{% endmacro %}
+
+
+{# What to group or partition by: _by_bytes, and NaN as NULL. #}
+{% macro _exact_value(sql, column_type=none) %}
+    {% do return(assay._unless_nan(sql, assay._by_bytes(sql, column_type), column_type)) %}
 {% endmacro %}
 
 
-{# `left operator right`, with text compared by its bytes. #}
-{% macro _compare(left, operator, right) %}
-    {% do return(adapter.dispatch('_compare', 'assay')(left, operator, right)) %}
+{# `left operator right`, with text compared by its bytes. `column_type` is that of `left`. #}
+{% macro _compare(left, operator, right, column_type=none) %}
+    {% do return(assay._by_bytes(left, column_type) ~ ' ' ~ operator ~ ' ' ~ right) %}
 {% endmacro %}
-
-{% macro default___compare(left, operator, right) -%}
-    {{ left }} {{ operator }} {{ right }}
-{%- endmacro %}
-
-
-{% macro _postgres_is_text(sql) -%}
-    pg_typeof({{ sql }}) in ('text'::regtype, 'varchar'::regtype, 'bpchar'::regtype)
-{%- endmacro %}
 
 
 {# What follows `order by`: text by its bytes, and missing values last in either direction. #}
-{% macro _sort_term(sql, descending) %}
-    {% do return(adapter.dispatch('_sort_term', 'assay')(sql, (' desc' if descending else '') ~ ' nulls last')) %}
+{% macro _sort_term(sql, descending, column_type=none) %}
+    {% do return(assay._exact_value(sql, column_type) ~ (' desc' if descending else ' asc') ~ ' nulls last') %}
 {% endmacro %}
 
-{% macro default___sort_term(sql, direction) -%}
-    {{ assay._unless_nan(sql, sql) }}{{ direction }}
-{%- endmacro %}
 
+{# The least or the greatest of some SQL expressions, skipping NULL. #}
+{% macro _least(items) %}{% do return(adapter.dispatch('_extreme', 'assay')('least', items)) %}{% endmacro %}
+{% macro _greatest(items) %}{% do return(adapter.dispatch('_extreme', 'assay')('greatest', items)) %}{% endmacro %}
 
-{# The whole row of a relation as JSON, which is nearly the same text on every engine. #}
-{% macro _row_as_json(alias) %}
-    {% do return(adapter.dispatch('_row_as_json', 'assay')(alias)) %}
-{% endmacro %}
-
-{% macro default___row_as_json(alias) %}to_json({{ alias }})::text{% endmacro %}
+{% macro default___extreme(function, items) %}{% do return(function ~ '(' ~ items | join(', ') ~ ')') %}{% endmacro %}

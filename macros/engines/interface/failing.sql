@@ -12,4 +12,4 @@
     {% do return('cast(' ~ adapter.dispatch('_raise', 'assay')(pieces | join(' || ')) ~ ' as integer)') %}
 {% endmacro %}
 
-{% macro default___raise(message) %}{% do return('error(' ~ message ~ ')') %}{% endmacro %}
+{% macro default___raise(message) %}{% do return(assay._not_implemented('_raise')) %}{% endmacro %}

@@ -29,11 +29,14 @@
 {# What a type holds, in words that all engines share. #}
 {% macro _kind_of(type) %}
     {% for kind, pattern in [
-        ('list', '.*\\]$|array|list'), ('struct', 'struct|row'), ('boolean', 'bool'), ('interval', 'interval'),
-        ('integer', 'u?(tiny|small|big|huge)?int(eger|[248])?$|long$|short$|byte$'), ('float', 'double|float|real'), ('decimal', 'decimal|numeric'),
-        ('text', 'varchar|text|string|char|bpchar|citext|enum'), ('date', 'date$'),
-        ('timestamptz', 'timestamptz|timestamp.* with time zone'), ('timestamp', 'timestamp|datetime'), ('time', 'time')] %}
-        {% if modules.re.match(pattern, type | lower) %}
+        ('list', '.*\\]$|array|list'), ('struct', 'struct|row'), ('boolean', 'bool|boolean'), ('interval', 'interval'),
+        ('integer', 'u?(tiny|small|big|huge)?int(eger|[248]|64)?|long|short|byte'),
+        ('float', 'double|float(4|8|64)?|real'), ('decimal', 'decimal|numeric'),
+        ('text', 'varchar|text|string|char|character|bpchar|(.*[.])?citext|enum'), ('date', 'date'),
+        ('timestamptz', 'timestamptz(_ns)?|timestamp_(ltz|tz)|timestamp.* with time zone'),
+        ('timestamp', 'timestamp(_s|_ms|_ns|_ntz)?|datetime'), ('time', 'time(_ns)?')] %}
+        {# The name must end there: `row_status` may be a user's own type. #}
+        {% if modules.re.match('(?s)(' ~ pattern ~ ')($|[ (<])', type | lower) %}
             {% do return(kind) %}
         {% endif %}
     {% endfor %}
@@ -43,5 +46,5 @@
 
 {# Whether dbt will run the SQL, and so whether its inputs must exist. #}
 {% macro _is_building() %}
-    {% do return(execute and flags.WHICH not in ['compile', 'generate']) %}
+    {% do return(execute is defined and execute and flags.WHICH not in ['compile', 'generate']) %}
 {% endmacro %}

@@ -6,9 +6,7 @@
     {% do return(adapter.dispatch('_let', 'assay')(name, value, body)) %}
 {% endmacro %}
 
-{% macro default___let(name, value, body) -%}
-    list_transform([{{ value }}], lambda {{ name }}: {{ body }})[1]
-{%- endmacro %}
+{% macro default___let(name, value, body) %}{% do return(assay._not_implemented('_let')) %}{% endmacro %}
 
 
 {# The sum of `term` as `name` runs from 1 to the integer `last`. #}
@@ -16,9 +14,7 @@
     {% do return(adapter.dispatch('_series', 'assay')(name, last, term)) %}
 {% endmacro %}
 
-{% macro default___series(name, last, term) -%}
-    list_aggregate(list_transform(generate_series(1, {{ last }}), lambda {{ name }}: {{ term }}), 'sum')
-{%- endmacro %}
+{% macro default___series(name, last, term) %}{% do return(assay._not_implemented('_series')) %}{% endmacro %}
 
 
 {# The value of `name` after it begins as `start` and is replaced by `step` so many `times`. #}
@@ -26,6 +22,4 @@
     {% do return(adapter.dispatch('_iterate', 'assay')(name, start, step, times)) %}
 {% endmacro %}
 
-{% macro default___iterate(name, start, step, times) -%}
-    list_reduce(range({{ times }}), lambda {{ name }}, assay_turn: {{ step }}, {{ start }})
-{%- endmacro %}
+{% macro default___iterate(name, start, step, times) %}{% do return(assay._not_implemented('_iterate')) %}{% endmacro %}

@@ -10,7 +10,7 @@
 {% endmacro %}
 
 
-{% macro default___is_single_precision(sql) %}typeof({{ sql }}) = 'FLOAT'{% endmacro %}
+{% macro default___is_single_precision(sql) %}{% do return(assay._not_implemented('_is_single_precision')) %}{% endmacro %}
 
 
 {# Whether a value that is not missing is one of `values`, which are all of one sort. #}
@@ -34,4 +34,4 @@
 {% endmacro %}
 
 
-{% macro default___string_token_pattern() %}[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|\$\w*\$.*?\$\w*\${% endmacro %}
+{% macro default___string_token_pattern() %}'[^']*'{% endmacro %}

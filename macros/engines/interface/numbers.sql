@@ -1,9 +1,9 @@
-{# A value as a double. What is not a number is NULL, except on PostgreSQL, which raises. #}
+{# A value as a double. What is not a number is NULL, unless the engine raises an error. #}
 {% macro _as_number(sql) %}
     {% do return(adapter.dispatch('_as_number', 'assay')(sql)) %}
 {% endmacro %}
 
-{% macro default___as_number(sql) %}{% do return('try_cast(' ~ sql ~ ' as double)') %}{% endmacro %}
+{% macro default___as_number(sql) %}{% do return(assay._double(sql)) %}{% endmacro %}
 
 
 {# Text as a double, or NULL where it does not spell a number. #}
@@ -14,7 +14,8 @@
 {% macro default___spelled_number(sql) %}{% do return(assay._as_number(sql)) %}{% endmacro %}
 
 
-{# The integer 1 for true or 1, 0 for false or 0, and NULL for anything else, from a value of any type. #}
+{# The integer 1 for true, yes or 1, 0 for false, no or 0, and NULL for anything else, from a value of any type.
+   Engines write the numbers as 1.0, 1.0E0, -0E0 and 0E-18 too. #}
 {% macro _as_bit(sql) %}
     {% do return(adapter.dispatch('_as_bit', 'assay')(sql)) %}
 {% endmacro %}
@@ -22,8 +23,9 @@
 {% macro default___as_bit(sql) -%}
     {%- set text = assay._text(sql) -%}
     case when {{ text }} in ('true', '1') then 1 when {{ text }} in ('false', '0') then 0
-        else case regexp_replace(lower({{ text }}), '[.]0+$', '')
-            when '1' then 1 when 'true' then 1 when '0' then 0 when '-0' then 0 when 'false' then 0 end end
+        when lower({{ text }}) in ('true', 't', 'yes', 'y') then 1 when lower({{ text }}) in ('false', 'f', 'no', 'n') then 0
+        else case regexp_replace({{ text }}, '([.]0+)?(E0|E-[0-9]+)?$', '')
+            when '1' then case when {{ text }} not like '%E-%' then 1 end when '0' then 0 when '-0' then 0 end end
 {%- endmacro %}
 
 

@@ -2,10 +2,10 @@
 {% macro _percentiles(sql, fractions) %}
     {% set literals = [] %}
     {% for fraction in fractions %}{% do literals.append(assay._literal(fraction)) %}{% endfor %}
-    {% do return('percentile_disc(' ~ adapter.dispatch('_fractions', 'assay')(literals | join(', ')) ~ ') within group (order by ' ~ sql ~ ')') %}
+    {% do return(adapter.dispatch('_percentiles', 'assay')(sql, literals | join(', '))) %}
 {% endmacro %}
 
-{% macro default___fractions(items) %}{% do return('array[' ~ items ~ ']') %}{% endmacro %}
+{% macro default___percentiles(sql, fractions) %}percentile_disc(array[{{ fractions }}]) within group (order by {{ sql }}){% endmacro %}
 
 
 {# One item of that array, counted from 1. #}

@@ -1,4 +1,4 @@
-{# The item at a position, from 1, among some SQL expressions. For text it is quicker than a CASE. #}
+{# The item at a position, counted from 1, among some SQL expressions. For text it is quicker than a CASE. #}
 {% macro _item_at(items, position) %}
     {% do return(adapter.dispatch('_item_at', 'assay')(items | join(', '), position)) %}
 {% endmacro %}

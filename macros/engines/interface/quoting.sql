@@ -41,5 +41,5 @@
 
 
 {% macro default___timestamp_literal(value) %}
-    {% do return(('timestamptz' if value.tzinfo else 'timestamp') ~ " '" ~ value.isoformat(' ') ~ "'") %}
+    {% do return(('timestamp with time zone' if value.tzinfo else 'timestamp') ~ " '" ~ value.isoformat(' ') ~ "'") %}
 {% endmacro %}

@@ -35,18 +35,7 @@
     {% do return(adapter.dispatch('_matches', 'assay')(sql, pattern, full, place)) %}
 {% endmacro %}
 
-{# DuckDB runs regexp_extract once per dictionary entry, but regexp_matches on every row. An extract
-   cannot tell an empty match from none, so it serves where the pattern, even without its anchors,
-   needs a character. That test is a constant, which the planner settles. #}
-{% macro default___matches(sql, pattern, full, place) %}
-    {% set unanchored = [] %}
-    {% for token in assay._regex_tokens(pattern, place) %}
-        {% do unanchored.append('(?:)' if token in ['^', '$', '\\A', '\\z', '\\b', '\\B'] else token) %}
-    {% endfor %}
-    {% set arguments = '(' ~ sql ~ ', ' ~ assay._literal('^(?:' ~ pattern ~ ')$' if full else pattern) ~ ')' %}
-    {% do return("case when regexp_matches('', " ~ assay._literal(unanchored | join) ~ ') then regexp_matches' ~ arguments
-        ~ ' else regexp_extract' ~ arguments ~ " <> '' end") %}
-{% endmacro %}
+{% macro default___matches(sql, pattern, full, place) %}{% do return(assay._not_implemented('_matches')) %}{% endmacro %}
 
 
 {# A pattern's `body` in the syntax that PostgreSQL and Java share, and whether to `ignore_case`. One

@@ -1,10 +1,11 @@
-{# A table's row as one value. It carries columns whose names a macro does not know past the macro's
-   own, since PostgreSQL has no `* except`. #}
-{% macro _packed_row(alias) %}
-    {% do return(adapter.dispatch('_packed_row', 'assay')(alias)) %}
+{# The row that `alias` names, as one value. `types` are its _column_types, where they are known. #}
+
+{# It carries columns whose names a macro does not know past the macro's own, since PostgreSQL has no `* except`. #}
+{% macro _packed_row(alias, types=none) %}
+    {% do return(adapter.dispatch('_packed_row', 'assay')(alias, types)) %}
 {% endmacro %}
 
-{% macro default___packed_row(alias) %}{% do return(alias) %}{% endmacro %}
+{% macro default___packed_row(alias, types) %}{% do return(assay._not_implemented('_packed_row')) %}{% endmacro %}
 
 
 {# The columns of a packed row, for a select list. #}
@@ -13,3 +14,19 @@
 {% endmacro %}
 
 {% macro default___unpacked_row(column) %}{% do return(column ~ '.*') %}{% endmacro %}
+
+
+{# Every value of the row as one text, in the engine's own spelling. #}
+{% macro _row_text(alias, types=none) %}
+    {% do return(adapter.dispatch('_row_text', 'assay')(alias, types)) %}
+{% endmacro %}
+
+{% macro default___row_text(alias, types) %}{% do return(assay._row_as_json(alias, types)) %}{% endmacro %}
+
+
+{# The row as JSON, which is nearly the same text on every engine. #}
+{% macro _row_as_json(alias, types=none) %}
+    {% do return(adapter.dispatch('_row_as_json', 'assay')(alias, types)) %}
+{% endmacro %}
+
+{% macro default___row_as_json(alias, types) %}{% do return(assay._not_implemented('_row_as_json')) %}{% endmacro %}

@@ -1,12 +1,10 @@
-{# A collation is refused on any type but text, so text has a branch of its own. #}
-{% macro postgres___compare(left, operator, right) -%}
-    case when {{ assay._postgres_is_text(left) }} then {{ left }}::text collate "C" {{ operator }} {{ right }}::text else {{ left }} {{ operator }} {{ right }} end
+{# The collation of a bare NULL passes to a value that can have one, and is dropped for any other. citext ignores it. #}
+{% macro postgres___by_bytes(sql, type) -%}
+    {%- if type -%}
+    ({{ sql }}::text collate "C")
+    {%- else -%}
+    (case when case when pg_typeof(coalesce({{ sql }}, null))::oid < 16384 then true when pg_typeof(coalesce({{ sql }}, null))::text !~ 'citext$' then true
+        else ('{{ assay._collation_fault() }}' || left(now()::text, 0))::integer = 0 end
+        then {{ sql }} else null collate "C" end)
+    {%- endif -%}
 {%- endmacro %}
-
-
-{% macro postgres___sort_term(sql, direction) -%}
-    case when {{ assay._postgres_is_text(sql) }} then {{ sql }}::text end collate "C"{{ direction }}, {{ assay.default___sort_term(sql, direction) }}
-{%- endmacro %}
-
-
-{% macro postgres___row_as_json(alias) %}row_to_json({{ alias }})::text collate "C"{% endmacro %}

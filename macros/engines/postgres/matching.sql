@@ -1,1 +1,4 @@
-{% macro postgres___is_single_precision(sql) %}pg_typeof({{ sql }}) = 'float4'::regtype{% endmacro %}
+{% macro postgres___is_single_precision(sql) %}{% do return(assay._is_of_kind(sql, 'single')) %}{% endmacro %}
+
+
+{% macro postgres___string_token_pattern() %}[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|\$\w*\$.*?\$\w*\${% endmacro %}

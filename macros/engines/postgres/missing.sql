@@ -1,3 +1,4 @@
-{% macro postgres___is_nan(sql) -%}
-    (pg_typeof({{ sql }}) in ('float8'::regtype, 'float4'::regtype, 'numeric'::regtype) and {{ sql }}::text = 'NaN')
-{%- endmacro %}
+{% macro postgres___is_nan(sql, kind) %}
+    {% do return('(' ~ sql ~ " = 'NaN')" if kind
+        else '(pg_typeof(coalesce(' ~ sql ~ ", null)) = any ('{float8,float4,numeric}'::regtype[]) and " ~ sql ~ "::text = 'NaN')") %}
+{% endmacro %}

@@ -1,6 +1,3 @@
-{% macro postgres___as_number(sql) %}{% do return(assay._double(sql)) %}{% endmacro %}
-
-
 {% macro postgres___spelled_number(sql) -%}
     case when {{ sql }} ~ '^[-+]?([0-9]{1,40}([.][0-9]{1,40})?(e[-+]?[0-9]{1,2})?|inf)$' then {{ assay._double(sql) }} end
 {%- endmacro %}

@@ -1,4 +1,1 @@
-{% macro postgres___double_type() %}{% do return('double precision') %}{% endmacro %}
-
-
-{% macro postgres___whole_division_operator() %}{% do return('/') %}{% endmacro %}
+{% macro postgres___text_type() %}{% do return('text') %}{% endmacro %}

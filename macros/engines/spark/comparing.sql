@@ -1,1 +1,8 @@
-{% macro spark___row_as_json(alias) %}to_json(struct({{ alias }}.*), map('ignoreNullFields', 'false')){% endmacro %}
+{% macro spark___by_bytes(sql, type) -%}
+    {%- if type -%}
+    {{ assay._as_text(sql, {'kind': 'text', 'type': type}) }}
+    {%- else -%}
+    if(typeof({{ sql }}) like 'string collate%',
+        raise_error('{{ assay._collation_fault() }}'), {{ sql }})
+    {%- endif -%}
+{%- endmacro %}

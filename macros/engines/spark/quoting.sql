@@ -6,9 +6,13 @@
 {% endmacro %}
 
 
-{# Spark reads backslash escapes in a literal, and substitutes ${...} before it parses. #}
+{# Whether a backslash escapes depends on a setting, and Spark substitutes ${...} before it parses. So these, and quotes, are joined in. #}
 {% macro spark___text_literal(text) %}
-    {% do return("'" ~ text.replace('\\', '\\u005C').replace("'", '\\u0027').replace('$', '\\u0024') ~ "'") %}
+    {% set pieces = [] %}
+    {% for piece in modules.re.split("([\\\\']|[$](?=[{]))", text) if piece or not text %}
+        {% do pieces.append({'\\': 'chr(92)', "'": 'chr(39)', '$': 'chr(36)'}.get(piece, "'" ~ piece ~ "'")) %}
+    {% endfor %}
+    {% do return(pieces[0] if pieces | length == 1 else 'concat(' ~ pieces | join(', ') ~ ')') %}
 {% endmacro %}
 
 

@@ -2,3 +2,6 @@
 
 
 {% macro spark___whole_division_operator() %}{% do return('div') %}{% endmacro %}
+
+
+{% macro spark___double_type() %}{% do return('double') %}{% endmacro %}

@@ -8,6 +8,8 @@ _UNKNOWN_COLUMN = re.compile(
     r'(?:Referenced column|does not have a column named) "(.*?)"(?: not found| was not|$)',
     re.MULTILINE,
 )
+# Where a macro cannot call error(), it fails a cast, which quotes its input.
+_REFUSAL = re.compile(r"assay: (.+)|Could not convert string 'assay: (.+)' to BOOL.*", re.DOTALL)
 # What follows these is about SQL and settings that the user never saw.
 _ASIDE = re.compile(
     r"\n\s*(?:LINE \d+:|Possible (?:fixes|[Ss]olution)|Candidate functions|Try |Stack Trace)"
@@ -19,8 +21,8 @@ def explain(error: Exception, known_columns: list[str]) -> str:
     """The cause and, where there is one, the remedy."""
     kind, _, reason = str(error).partition("Error: ")
     reason = _ASIDE.split(reason or kind)[0].strip()
-    if reason.startswith("assay: "):
-        return reason.removeprefix("assay: ")
+    if refusal := _REFUSAL.fullmatch(reason):
+        return refusal[1] or refusal[2]
     if unknown := _UNKNOWN_COLUMN.search(reason):
         choices = render("_choices", unknown[1], list(dict.fromkeys(known_columns)))
         return f"there is no column {unknown[1]!r}. {choices}"

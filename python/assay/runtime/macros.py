@@ -6,7 +6,7 @@ import hashlib
 import json
 import pickle
 import re
-from collections.abc import Callable, KeysView, Mapping, ValuesView
+from collections.abc import Callable, Iterator, KeysView, Mapping, ValuesView
 from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -18,7 +18,7 @@ from jinja2.bccache import Bucket
 from assay.runtime.errors import AssayError
 from assay.runtime.expressions import parsing_first
 
-DIALECTS = ("duckdb", "postgres", "spark")
+DIALECTS = ("duckdb", "postgres", "spark", "trino")
 
 # A wheel carries the macros inside the package; a checkout has them where dbt looks.
 _PACKAGE = Path(__file__).parents[1]
@@ -47,15 +47,16 @@ def render(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: objec
 
 def call(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: object) -> Any:
     """What a macro returns, which for a private one may be a list or a mapping."""
-    macro = _package(dialect)[name]
     try:
-        return macro(*_plain(args), **_plain(kwargs))
+        arguments, named = _plain(args), _plain(kwargs)
+    except (RecursionError, TypeError) as error:
+        # A list that holds itself, or a key that is a tuple. YAML can give a macro neither.
+        raise AssayError(f"{name.lstrip('_')}: an argument is not usable ({error}).") from None
+    try:
+        return _package(dialect)[name](*arguments, **named)
     except AssayError as error:
         # A notebook would print some two hundred lines of Jinja's frames above the message.
         raise error.with_traceback(None) from None
-    except (jinja2.UndefinedError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
-        # Python can pass what YAML never could, and no macro expects.
-        raise AssayError(f"{name.lstrip('_')}: an argument is not usable ({error}).") from error
 
 
 def identifier(name: str) -> str:
@@ -152,6 +153,13 @@ class _Package(dict[str, Callable[..., Any]]):
             "tojson": json.dumps,
             "zip": zip,
         }
+
+    def __iter__(self) -> Iterator[str]:
+        """Every macro's name, as in dbt, whether or not it has been compiled."""
+        return iter(_sources())
+
+    def __contains__(self, name: object) -> bool:
+        return name in _sources()
 
     def __missing__(self, name: str) -> Callable[..., Any]:
         module = self._environment.get_template(name).module

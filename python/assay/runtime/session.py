@@ -2,7 +2,6 @@
 
 import secrets
 import shutil
-import tempfile
 import threading
 import weakref
 from collections.abc import Iterator
@@ -13,28 +12,31 @@ from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
+from assay.runtime.connections import Connection, connect, inspect, needed_settings, private_folder
 from assay.runtime.engine_errors import explain
 from assay.runtime.errors import AssayError
+from assay.runtime.expressions import functions_of
 from assay.runtime.macros import identifier, literal
 from assay.runtime.progress import watching
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-Connection = duckdb.DuckDBPyConnection
+__all__ = ["Connection", "Relation", "Session"]
+
 Relation = duckdb.DuckDBPyRelation
 
 # A connection runs one query at a time, and a second would cancel the first one's result.
 _LOCKS: weakref.WeakKeyDictionary[Connection, threading.RLock] = weakref.WeakKeyDictionary()
-# Unless this is set, DuckDB plans as if a Parquet file held no NaN, and it then passes every check.
-_NAN_SETTING = "parquet_can_have_nan"
 
 
 class Session:
     """Work on a private connection, or on the user's, which is left as it was found.
 
-    A failed query would abort a transaction that the user has open, and lose their work. So there
-    the queries run on a private connection, over a copy of the rows.
+    A failed query would abort a transaction that the user has open, and lose their work. Settings
+    such as default_order change what assay's SQL means, and resetting them would change what the
+    user's views mean. In both cases the queries run on a private connection, over a copy of the
+    rows.
     """
 
     def __init__(
@@ -49,12 +51,19 @@ class Session:
         self._attached: dict[Path, str] = {}
         self._cleanup = ExitStack()
         self._progress = progress
+        self.settings = settings
         self._given = con
-        self.con = con if con and not self._in_transaction(con) else _connect(settings, progress)
+        self._found = None
+        if con is not None:
+            with self._alone(con):
+                self._found = inspect(con)
+        self.con = con if con and self._found and not self._found.obstacle else self._private()
         self.home = con or self.con
         """Where names are looked up, and where results are given."""
 
     def __enter__(self) -> Self:
+        if self.con is self._given:
+            self._cleanup.enter_context(functions_of(self.rows))
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -64,7 +73,7 @@ class Session:
     @cached_property
     def scratch(self) -> Path:
         """A folder that only this user can read, which lasts until the session ends."""
-        folder = _private_folder()
+        folder = private_folder()
         self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
         return Path(folder)
 
@@ -83,12 +92,12 @@ class Session:
             rows = self.arrow(sql)
             with self.running(self.home):
                 return self.home.from_arrow(rows).materialize()
-        with self.running(), self._minding_nan():
+        with self.running():
             # CALL runs at once and keeps its rows. A lazy relation would be bound a second time.
             return self.con.sql(f"call query({literal(sql)})")
 
     def arrow(self, sql: str) -> "pa.Table":
-        with self.running(), self._minding_nan():
+        with self.running():
             return self.con.sql(sql).to_arrow_table()
 
     def rows(self, sql: str) -> list[dict[str, Any]]:
@@ -99,7 +108,7 @@ class Session:
 
     def columns(self, sql: str) -> dict[str, str]:
         """The names and types of a query's columns, without running it."""
-        with self.running():
+        with self._alone(self.con):
             relation = self.con.sql(sql)
             return dict(zip(relation.columns, map(str, relation.types), strict=True))
 
@@ -107,7 +116,7 @@ class Session:
         """Keep a query's rows, in their order, until the session ends. Returns the table's name."""
         name = _unique_name()
         self._at_end(f"drop table if exists {name}")
-        with self.running(), self._minding_nan():
+        with self.running():
             self.con.execute(f"create temp table {name} as {sql}")
         return name
 
@@ -115,7 +124,7 @@ class Session:
         """Make an Arrow table or a frame readable until the session ends. Returns its name."""
         name = _unique_name()
         self._cleanup.callback(self._unregister, name)
-        with self.running():
+        with self._alone(self.con):
             self.con.register(name, frame)
         return name
 
@@ -139,8 +148,16 @@ class Session:
 
     @contextmanager
     def running(self, con: Connection | None = None) -> Iterator[None]:
-        """Have a connection alone, by default the session's, and explain the engine's errors."""
+        """Use a connection, by default the session's, with the settings that assay needs."""
         con = con or self.con
+        with self._alone(con):
+            found = self._found if con is self._given else None if con is self.con else inspect(con)
+            with needed_settings(con, found) if found else nullcontext():
+                yield
+
+    @contextmanager
+    def _alone(self, con: Connection) -> Iterator[None]:
+        """Have a connection alone, and explain the engine's errors."""
         try:
             with _lock(con), watching(con) if self._progress else nullcontext():
                 yield
@@ -154,28 +171,17 @@ class Session:
             raise KeyboardInterrupt from None
         except (duckdb.Error, UnicodeError) as error:
             message = explain(error, self.known_columns)
-            if isinstance(error, duckdb.CatalogException) and self._given not in (None, con):
-                message += (
-                    " While a transaction is open, an expression cannot use the connection's other"
-                    " tables and functions. Commit first."
-                )
+            obstacle = self._found and con is not self._given and self._found.obstacle
+            if obstacle and isinstance(error, duckdb.CatalogException):
+                limit = "an expression cannot use the connection's other tables and functions"
+                message += f" {obstacle.format(limit)}"
             raise AssayError(message) from None
 
-    @contextmanager
-    def _minding_nan(self) -> Iterator[None]:
-        """For one query on the user's connection, have their views of Parquet files show NaN."""
-        with ExitStack() as undo:
-            unset = f"select not current_setting('{_NAN_SETTING}')"
-            if self.con is self._given and self.con.execute(unset).fetchall() == [(True,)]:
-                with suppress(duckdb.InvalidInputException):  # Its settings may be locked.
-                    self.con.execute(f"set session {_NAN_SETTING} = true")
-                    undo.callback(self.con.execute, f"reset session {_NAN_SETTING}")
-            yield
-
-    def _in_transaction(self, con: Connection) -> bool:
-        with self.running(con):
-            first, second = (con.execute("select txid_current()").fetchall() for _ in range(2))
-        return first == second
+    def _private(self) -> Connection:
+        con = connect(self.settings, self._progress)
+        if self._found:
+            con.execute(f"set session TimeZone = {literal(self._found.time_zone)}")
+        return con
 
     # A connection that was closed meanwhile has nothing left to drop.
     def _at_end(self, sql: str) -> None:
@@ -187,33 +193,6 @@ class Session:
     def _unregister(self, name: str) -> None:
         with _lock(self.con), suppress(duckdb.Error):
             self.con.unregister(name)
-
-
-def _connect(settings: dict[str, str], progress: bool) -> Connection:
-    # DuckDB would spill rows into the working folder, where other users may read them.
-    spill = _private_folder()
-    config = {"temp_directory": spill, "autoinstall_known_extensions": "false", **settings}
-    try:
-        con = duckdb.connect(config={**config})
-    except duckdb.Error as error:
-        shutil.rmtree(spill)
-        raise AssayError(explain(error, [])) from None
-    weakref.finalize(con, shutil.rmtree, spill, ignore_errors=True)
-    con.execute(f"set TimeZone = 'UTC'; set {_NAN_SETTING} = true")
-    # DuckDB's own bar would go to standard output, among the results. In a notebook without
-    # ipywidgets it is off already, and DuckDB refuses these settings.
-    with suppress(duckdb.InvalidInputException):
-        con.execute(f"set enable_progress_bar = {progress}; set enable_progress_bar_print = false")
-    return con
-
-
-def _private_folder() -> str:
-    try:
-        return tempfile.mkdtemp(prefix="assay_")
-    except OSError as error:
-        raise AssayError(
-            f"cannot make a temporary folder: {error.strerror}. Set TMPDIR to one with room."
-        ) from None
 
 
 def _lock(con: Connection) -> threading.RLock:

@@ -1,0 +1,1 @@
+{% macro duckdb___raise(message) %}{% do return('error(' ~ message ~ ')') %}{% endmacro %}

@@ -1,0 +1,1 @@
+{% macro duckdb___materialization(hint) %}{% do return(hint) %}{% endmacro %}

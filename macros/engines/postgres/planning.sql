@@ -1,0 +1,1 @@
+{% macro postgres___materialization(hint) %}{% do return(hint) %}{% endmacro %}

@@ -1,0 +1,13 @@
+{# Compiling assay's long expressions takes longer than running them. With fewer digits, a float's text would not tell it
+   from its neighbours. The statement opens the transaction in which dbt goes on to run the model, and ends with it. #}
+{% macro postgres___set_up_session() %}
+    {% call statement(auto_begin=true) %}set local jit = off; set local extra_float_digits = 1{% endcall %}
+{% endmacro %}
+
+
+{# `text`, or a failure where a setting does not meet `condition`. A failed cast quotes its input. #}
+{% macro _postgres_under(setting, condition, wanted, text) -%}
+    case when current_setting('{{ setting }}'){{ condition }} then
+        {{ text }}
+        else ('assay: set {{ setting }} to {{ wanted }}, not ' || current_setting('{{ setting }}'))::integer::text end
+{%- endmacro %}

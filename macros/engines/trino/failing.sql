@@ -1,0 +1,1 @@
+{% macro trino___raise(message) %}{% do return('fail(' ~ message ~ ')') %}{% endmacro %}

@@ -1,0 +1,1 @@
+{% macro trino___is_single_precision(sql) %}typeof({{ sql }}) = 'real'{% endmacro %}

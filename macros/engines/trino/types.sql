@@ -1,0 +1,1 @@
+{% macro trino___double_type() %}{% do return('double') %}{% endmacro %}
