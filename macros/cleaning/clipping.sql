@@ -64,7 +64,8 @@
         else "interval '0.000001' second" if type.kind in ['timestamp', 'timestamptz', 'time', 'interval']
         else 'greatest(abs(' ~ nearest ~ ') * ' ~ assay._literal(assay._float_step(type)) ~ ', ' ~ assay._literal(1e-30) ~ ')' %}
     {% set next = assay._in_type(nearest ~ (' + ' if direction > 0 else ' - ') ~ step, type) %}
-    {% do return('case when ' ~ nearest ~ (' >' if direction > 0 else ' <') ~ (' ' if strict else '= ') ~ bound ~ ' then ' ~ nearest ~ ' else ' ~ next ~ ' end') %}
+    {% set passes = nearest ~ (' >' if direction > 0 else ' <') ~ (' ' if strict else '= ') ~ bound %}
+    {% do return('case when ' ~ passes ~ ' then ' ~ nearest ~ ' else ' ~ next ~ ' end') %}
 {% endmacro %}
 
 

@@ -12,7 +12,8 @@
     {% if type.kind == 'integer' %}
         {% set bits = 8 if 'tiny' in name or name == 'byte' else 16 if 'small' in name or name in ['int2', 'short']
             else 32 if name in ['int', 'int4', 'integer', 'uinteger'] else 64 %}
-        {% do return({'places': 0, 'least': 0, 'beyond': 2 ** bits} if name[0] == 'u' else {'places': 0, 'least': -(2 ** (bits - 1)), 'beyond': 2 ** (bits - 1)}) %}
+        {% set least = 0 if name[0] == 'u' else -(2 ** (bits - 1)) %}
+        {% do return({'places': 0, 'least': least, 'beyond': least + 2 ** bits}) %}
     {% elif type.kind == 'decimal' and digits %}
         {% set places = (digits + [0])[1] %}
         {% do return({'places': places, 'least': 10 ** -places - 10 ** (digits[0] - places), 'beyond': 10 ** (digits[0] - places)}) %}

@@ -5,7 +5,8 @@
     {% set present -%}
         (select {{ column }} as assay_value from {{ passing }} where not {{ assay._is_missing(column) }}) as assay_present
     {%- endset %}
-    {% do return(assay._mean_fill(present, type) if repair.kind == 'mean' else assay._median_fill(present) if repair.kind == 'median' else assay._mode_fill(present)) %}
+    {% do return(assay._mean_fill(present, type) if repair.kind == 'mean'
+        else assay._median_fill(present) if repair.kind == 'median' else assay._mode_fill(present)) %}
 {% endmacro %}
 
 
@@ -45,8 +46,8 @@
     from (
         select
             avg({{ number }}) as assay_mean,
-            {{ 'least(' ~ exact.places ~ ', 14' if exact else '(9' }} - floor(log10(greatest(avg(abs({{ number }})), {{ assay._literal(1e-200) }})))) as assay_places
+            {{ 'least(' ~ exact.places ~ ', 14' if exact else '(9' }} - floor(log10(greatest(avg(abs({{ number }})), 1e-200)))) as assay_places
         from {{ present }}
-        where abs({{ number }}) < {{ assay._literal(1e300) }}
+        where abs({{ number }}) < 1e300
     ) as assay_averaged
 {%- endmacro %}

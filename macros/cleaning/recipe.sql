@@ -14,7 +14,8 @@
     {% set written, entries = [], [] %}
     {% for entry in assay._list(recipe.checks, 'apply', 'checks', 0, 500) %}
         {% do written.append(assay._without_decision(entry) if entry is mapping else entry) %}
-        {% do entries.extend([entry] * (entry.columns | length if entry is mapping and entry.get('columns') is sequence and entry.columns is not string else 1)) %}
+        {% set columns = entry.get('columns') if entry is mapping else none %}
+        {% do entries.extend([entry] * (columns | length if columns is sequence and columns is not string else 1)) %}
     {% endfor %}
     {% set acting = [] %}
     {% for check in (assay._checks(written, 'apply') if written else []) %}

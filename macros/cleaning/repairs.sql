@@ -45,7 +45,7 @@
         {% do repair.update(sql=item.expr) %}
         {% set outcome = item.expr.split() | join(' ') %}
     {% elif kind == 'missing' and check.kind == 'not_null' %}
-        {% do assay._refuse(place, 'the repair `missing` would change nothing, since the failing values are missing already. Use median, mode or {value: ...}.') %}
+        {% do assay._refuse(place, 'the repair `missing` would change nothing, as the failing values are missing. Use median, mode or {value: ...}.') %}
     {% elif kind == 'clip' and check.kind not in ['gt', 'ge', 'lt', 'le', 'between', 'outside'] %}
         {% do assay._refuse(place, 'clip needs the bounds of gt, ge, lt, le, between or outside, and ' ~ check.kind ~ ' has none. Use another repair.') %}
     {% endif %}
@@ -82,7 +82,8 @@
     {% set suited = {'mean': numbers, 'median': ordered, 'clip': ordered, 'mode': ordered + ['text', 'boolean', 'other']}.get(repair.kind) %}
     {% if type.kind and suited and type.kind not in suited %}
         {% do assay._refuse(repair.place, 'the repair ' ~ repair.kind ~ ' does not suit ' ~ assay._shown(repair.column) ~ ', whose type is ' ~ type.type
-            ~ '. Use ' ~ ('median' if type.kind in ordered else 'missing or {expr: SQL}' if type.kind in ['list', 'struct'] else 'mode or {value: ...}') ~ '.') %}
+            ~ '. Use ' ~ ('median' if type.kind in ordered
+                else 'missing or {expr: SQL}' if type.kind in ['list', 'struct'] else 'mode or {value: ...}') ~ '.') %}
     {% endif %}
     {% do return(type) %}
 {% endmacro %}

@@ -49,14 +49,16 @@
     {% set check = {'column': rows[0].column_name} %}
     {% set column = assay._identifier(check.column) %}
     {% if finding == 'infinite' %}
-        {% do return(dict(check, between=[-1e150, 1e150], inclusive=false, missing='pass', repair=['missing'], evidence='the value is infinite, or all but.')) %}
+        {% do return(dict(check, between=[-1e150, 1e150], inclusive=false, missing='pass', repair=['missing'],
+            evidence='the value is infinite, or beyond 1e150.')) %}
     {% endif %}
     {% set beside = ', where the median is ' ~ assay._short_number(rows[0].typical) ~ '.' %}
     {% if finding in ['placeholder', 'cap'] %}
         {% set values = [] %}
         {% for row in rows %}{% do values.append(assay._plain_number(row.low)) %}{% endfor %}
+        {% set standing = ', apart from the other values' if finding == 'placeholder' else ', a pile at the end of the range' %}
         {% do return(dict(check, not_in_set=values, missing='pass', repair=['missing'] + (['median'] if finding == 'placeholder' else []),
-            evidence='exactly ' ~ values | join(' or ') ~ (', apart from the other values' if finding == 'placeholder' else ', a pile at the end of the range') ~ beside)) %}
+            evidence='exactly ' ~ values | join(' or ') ~ standing ~ beside)) %}
     {% endif %}
 
     {% set bounds, ranges = {}, [] %}
@@ -64,7 +66,8 @@
         {% do bounds.update({'le' if row.nearest < row.low else 'ge': assay._round_bound(row)}) %}
         {% do ranges.append([assay._short_number(row.low), assay._short_number(row.high)] | unique | join(' to ')) %}
     {% endfor %}
-    {% do check.update({'outside': [0, bounds.ge], 'inclusive': false} if finding == 'too_small' else {'between': [bounds.ge, bounds.le]} if bounds | length == 2 else bounds) %}
+    {% do check.update({'outside': [0, bounds.ge], 'inclusive': false} if finding == 'too_small'
+        else {'between': [bounds.ge, bounds.le]} if bounds | length == 2 else bounds) %}
     {% do check.update(missing='pass') %}
     {% set scope = assay._left_by(made, column) %}
     {% do check.update(where=scope) if scope %}

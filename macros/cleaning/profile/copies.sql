@@ -18,7 +18,9 @@ assay_identifiers as (
     -- Those columns.
     {%- if identifying %}
     {%- set names = [] %}
-    {%- for name in identifying %}{% do names.append('case when assay_names_' ~ loop.index ~ ' then ' ~ assay._text(assay._literal(name)) ~ ' end') %}{% endfor %}
+    {%- for name in identifying %}
+        {%- do names.append('case when assay_names_' ~ loop.index ~ ' then ' ~ assay._text(assay._literal(name)) ~ ' end') %}
+    {%- endfor %}
     select assay_value as column_name
     from (
     {{ assay._unpivoted('assay_distinct', names) }}

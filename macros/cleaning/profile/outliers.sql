@@ -10,7 +10,7 @@ assay_body_counted as (
 ),
 
 assay_body as (
-    -- Their shape, and the odds against the most extreme row of one table, and of fifty, as twice a logarithm.
+    -- Their shape. The near fence should be passed by one clean row in the table, and the far fence by one in fifty such tables.
     select
         *,
         {%- for percent in [10, 50, 90] %}
@@ -22,7 +22,7 @@ assay_body as (
 ),
 
 assay_tails as (
-    -- Those odds as normal scores, in units of the score of the 90th percentile, and the skew of each tail.
+    -- The normal scores of those two chances, in units of 1.28, that of the 90th percentile. Few rows leave the skew in doubt.
     select
         *,
         sqrt(rare - ln(rare) - 1.84) / 1.28 as reach,

@@ -24,23 +24,25 @@ assay_decades as (
 ),
 
 assay_peaks as (
-    -- For each factor, the rows in its peak and in the dip before it. The first few counts are no peak, though they stand apart on this scale.
+    -- For each factor, the rows in its peak, at its top and in the dip before it. The first few counts are no peak, though they stand apart on this scale.
     select
         *
         {%- for name, power in powers.items() %},
         sum(case when decades / {{ power }} between 0.75 and 1.25 and magnitude > 3 * step then n else 0 end) over (partition by place) as {{ name }}_peak,
+        sum(case when decades / {{ power }} between 0.85 and 1.15 then n else 0 end) over (partition by place) as {{ name }}_top,
         sum(case when decades / {{ power }} between 0.5 and 0.75 then n else 0 end) over (partition by place) as {{ name }}_dip
         {%- endfor %}
     from assay_decades
 ),
 
 assay_clusters as (
-    -- The peaks that stand clear of their dip, and hold a minority of the rows.
+    -- The peaks that stand clear of their dip, are centred on the factor, and hold a minority of the rows.
     select
         place, n, low, high, step, buckets, present, is_suspect, typical, finding, magnitude, middle, sized_so_far as main_so_far,
         sum(case when finding is null and low < 0 then n else 0 end) over (partition by place) <= 0.02 * present as is_positive
         {%- for name in powers %},
-        case when {{ name }}_peak between 2 * {{ name }}_dip + 2 * sqrt({{ name }}_dip) + 3 and 0.4 * sized_rows then {{ name }}_peak else 0 end as {{ name }}
+        case when {{ name }}_peak between 2 * {{ name }}_dip + 2 * sqrt({{ name }}_dip) + 3 and 0.4 * sized_rows
+            and 3 * {{ name }}_top >= {{ name }}_peak then {{ name }}_peak else 0 end as {{ name }}
         {%- endfor %}
     from assay_peaks
 ),
