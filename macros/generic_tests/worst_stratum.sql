@@ -20,14 +20,18 @@
     {%- do assay._refuse(name, 'the threshold of a rate must be from 0 to 1, not ' ~ threshold ~ '.') -%}
 {%- endif -%}
 
-with assay_tested_cells as (
+with
+-- The metric in each cell.
+assay_tested_cells as (
     {{ assay.rollup(model, rate, mean, by, unit, confidence, strata, sets=[keys]) }}
 ),
 
+-- The cells, worst first.
 assay_roles as (
     {{ assay.worst_stratum('assay_tested_cells', none, keys, min_n, higher_is_better) }}
 ),
 
+-- One row, even where no cell is the worst.
 assay_verdict as (
     select
         {%- for column in ['metric', 'stratum', 'n', 'point', 'low', 'high'] %}

@@ -1,9 +1,9 @@
 {# `rates` and `means` as one list of {name, is_rate, value}, where value is SQL. #}
-{% macro _rollup_metrics(rates, means, macro) %}
+{% macro _rollup_metrics(rates, means, macro, types=none) %}
     {% set metrics = [] %}
     {% for argument, given in [('rates', rates), ('means', means)] %}
-        {% for metric in assay._strata(given, macro, argument, most=200, nan_as_null=true) %}
-            {% set value = assay._rate_value(metric) if argument == 'rates' else assay._mean_value(metric) %}
+        {% for metric in assay._strata(given, macro, argument, most=200, nan_as_null=true, types=types) %}
+            {% set value = assay._rate_value(metric) if argument == 'rates' else assay._finite_value(metric, 'mean', 90) %}
             {% do metrics.append({'name': metric.name, 'is_rate': argument == 'rates', 'value': value}) %}
         {% endfor %}
     {% endfor %}
@@ -15,20 +15,49 @@
 {% endmacro %}
 
 
+{# A column, or a mapping from one name to a SQL expression, as {name, sql, type}. #}
+{% macro _one_value(given, macro, argument, types) %}
+    {% set values = assay._strata(given, macro, argument, nan_as_null=true, types=types) %}
+    {% if values | length != 1 %}
+        {% do assay._refuse(macro, argument ~ ' must be one column, or a mapping from one name to a SQL expression, not ' ~ assay._shown(given) ~ '.') %}
+    {% endif %}
+    {% do return(values[0]) %}
+{% endmacro %}
+
+
 {# A rate's value in one row: 1, 0, or NULL where it is missing. Anything else stops the query. #}
 {% macro _rate_value(metric) -%}
-    coalesce({{ assay._as_bit(metric.sql) }}, case when not {{ assay._is_missing(metric.sql) }} then {{
-        assay._fail(['the rate ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
-            '. A rate takes booleans, or 0 and 1. Name it as a mean, or give the rate as a SQL condition.']) }} end)
+    {%- if (metric.get('type') or {}).get('kind') == 'boolean' -%}
+        cast({{ metric.sql }} as integer)
+    {%- else -%}
+        coalesce({{ assay._as_bit(metric.sql) }},
+            case when not {{ assay._is_missing(metric.sql, metric.get('type')) }}
+            then {{ assay._fail(['the rate ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
+                '. A rate takes booleans, or 0 and 1. Name it as a mean, or give the rate as a SQL condition.']) }} end)
+    {%- endif -%}
 {%- endmacro %}
 
 
-{# A mean's value in one row, as a double. The bound keeps sums of cubes finite. #}
-{% macro _mean_value(metric) -%}
-    case when abs({{ assay._as_number(metric.sql) }}) < 1e90 then {{ assay._as_number(metric.sql) }}
-        when not {{ assay._is_missing(metric.sql) }} then {{
-        assay._fail(['the mean ' ~ assay._shown(metric.name) ~ ' holds the value ', metric.sql,
-            '. A mean takes finite numbers, under 1e90 in size. Mend the value, or make it NULL.']) }} end
+{# The number in one row, as a double, or NULL where it is missing. The bound of so many `digits` keeps sums of its powers finite. #}
+{% macro _finite_value(value, role, digits) -%}
+    {%- set kind = (value.get('type') or {}).get('kind') -%}
+    {%- if kind in ['integer', 'boolean'] -%}
+        {{ assay._double(value.sql if kind == 'integer' else assay._rate_value(value)) }}
+    {%- else -%}
+        case when abs({{ assay._as_number(value.sql) }}) < 1e{{ digits }} then {{ assay._as_number(value.sql) }}
+            when not {{ assay._is_missing(value.sql, value.get('type')) }}
+            then {{ assay._fail(['the ' ~ role ~ ' ' ~ assay._shown(value.name) ~ ' holds the value ', value.sql,
+                '. It takes finite numbers, under 1e' ~ digits ~ ' in size. Mend the value, or make it NULL.']) }} end
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# The weight of one row, as a double. A missing or negative one stops the query. #}
+{% macro _weight_value(column, types=none) -%}
+    {%- set sql = assay._column(column, types) -%}
+    case when {{ assay._as_number(sql) }} between 0 and 1e30 then {{ assay._as_number(sql) }}
+            else {{ assay._fail(['the weight ' ~ assay._shown(column) ~ ' holds the value ', sql,
+                '. Give every row a weight from 0 to 1e30, or leave such rows out.']) }} end
 {%- endmacro %}
 
 
@@ -65,10 +94,11 @@
 
 {# A column that says which rows belong together, so that a missing value in it stops the query.
    `value` is SQL to give in place of the column's own. #}
-{% macro _present(column, argument, value=none) -%}
-    {%- set sql = assay._identifier(column) -%}
-    case when case when {{ assay._is_missing(sql) }} then {{ assay._fail(['the ' ~ argument ~ ' ' ~ assay._shown(column)
-        ~ ' is missing in a row. Give every row a value, or leave such rows out.']) }} else 1 end = 1 then {{ value or sql }} end
+{% macro _present(column, argument, value=none, types=none) -%}
+    {%- set sql = assay._column(column, types) -%}
+    case when case when {{ assay._is_missing(sql, assay._find_column(column, types)) }}
+            then {{ assay._fail(['the ' ~ argument ~ ' ' ~ assay._shown(column) ~ ' is missing in a row. Give every row a value, or leave such rows out.']) }}
+            else 1 end = 1 then {{ value or sql }} end
 {%- endmacro %}
 
 

@@ -1,8 +1,9 @@
 {% macro calibration(source, outcome, confidence, by=[], unit=none) %}
+{%- set types = assay._column_types(source) -%}
 {%- set source = assay._source(source, 'calibration') -%}
 {%- set outcome = assay._name(outcome, 'calibration', 'outcome') -%}
-{%- set stated = assay._identifier(assay._name(confidence, 'calibration', 'confidence')) -%}
-{%- set by = assay._strata(by, 'calibration', nan_as_null=true) -%}
+{%- set stated = assay._column(assay._name(confidence, 'calibration', 'confidence'), types) -%}
+{%- set by = assay._strata(by, 'calibration', nan_as_null=true, types=types) -%}
 {%- set unit = assay._columns(unit, 'calibration', 'unit') -%}
 {%- do assay._refuse_output_clash(by | map(attribute='name') | list, ['metric', 'grain', 'stratum', 'bin', 'bin_low', 'bin_high',
     'n', 'k', 'unscored', 'mean_confidence', 'point', 'low', 'high', 'ece', 'confident_wrong', 'confident_wrong_rate',
@@ -12,7 +13,7 @@
 {%- set keys = assay._numbered('assay_key', by) -%}
 {%- set bin = 'assay_key_' ~ (by | length + 1) -%}
 {%- set binned = [] -%}
-{%- for stratum in by %}{% do binned.append({'name': stratum.name, 'sql': 'assay_by_' ~ loop.index}) %}{% endfor -%}
+{%- for stratum in by %}{% do binned.append({'name': stratum.name, 'sql': 'assay_by_' ~ loop.index, 'type': stratum.type}) %}{% endfor -%}
 {%- do binned.append({'name': 'assay_bin', 'sql': 'case when assay_outcome is not null then assay_bin end'}) -%}
 {%- set grains = [] -%}
 {%- for grain in assay._grains(by) %}{% do grains.extend([grain, grain + ['assay_bin']]) %}{% endfor -%}
@@ -26,20 +27,22 @@
 {%- set accuracy = assay._wilson('assay_point_1', 'assay_size_1', z) -%}
 {%- set confident_wrong = assay._wilson('assay_point_2', 'assay_size_2', z) -%}
 
-with assay_answers as (
+with
+-- The outcome and the stated confidence of each answer.
+assay_answers as (
     select
         {%- for column in assay._quoted_names(unit) %} {{ column }},{% endfor %}
         {%- for stratum in by %}
         {{ stratum.sql }} as assay_by_{{ loop.index }},
         {%- endfor %}
-        {{ assay._rate_value({'name': outcome, 'sql': assay._identifier(outcome)}) }} as assay_outcome,
+        {{ assay._rate_value(assay._one_value(outcome, 'calibration', 'outcome', types)) }} as assay_outcome,
         case when {{ assay._as_number(stated) }} between 0 and 1 then {{ assay._as_number(stated) }}
             when not {{ assay._is_missing(stated) }} then {{ assay._fail(['the confidence ' ~ assay._shown(confidence) ~ ' holds the value ',
                 stated, '. It must be from 0 to 1: divide percentages by 100.']) }} end as assay_stated
     from {{ source }}
 ),
 
-{# As 32-bit floats, 0.7 and 0.9 fall just under the bins that they open. -#}
+-- The bin of each answer. As 32-bit floats, 0.7 and 0.9 fall just under the bins that they open.
 assay_binned as (
     select *, case assay_stated when 1 then 10 when 0.699999988079071e0 then 8 when 0.8999999761581421e0 then 10
         else cast(floor(assay_stated * 10) as integer) + 1 end as assay_bin
@@ -48,6 +51,7 @@ assay_binned as (
 
 {{ assay._moments('assay_binned', metrics, binned, grains, unit, declared={'assay_bin': range(1, 11) | map('string') | list}) }},
 
+-- The counts of each cell and of its bins.
 assay_bins as (
     select {{ assay._whole_division('assay_grain_number + 1', 2) }} as assay_grain_number,
         {%- for key in keys %} {{ key }},{% endfor %}

@@ -1,7 +1,9 @@
 {# The metrics as a table: assay_metric_number, metric and assay_is_rate. #}
 {% macro _metric_list(metrics) -%}
     (values
-        {%- for metric in metrics %} ({{ loop.index }}, {{ assay._literal(metric.name) }}, {{ metric.is_rate | lower }}){{ ',' if not loop.last }}{% endfor -%}
+        {%- for metric in metrics %}
+        ({{ loop.index }}, {{ assay._literal(metric.name) }}, {{ metric.is_rate | lower }}){{ ',' if not loop.last }}
+        {%- endfor %}
     ) as assay_metrics (assay_metric_number, metric, assay_is_rate)
 {%- endmacro %}
 
@@ -13,7 +15,9 @@
         {%- for figure in (rate_figures + mean_figures) | unique %}
         {%- set branches %}
             {%- for metric in metrics %}
-            {%- if figure in (rate_figures if metric.is_rate else mean_figures) %} when {{ loop.index }} then {{ figure }}_{{ loop.index }}{% endif %}
+            {%- if figure in (rate_figures if metric.is_rate else mean_figures) %}
+            when {{ loop.index }} then {{ figure }}_{{ loop.index }}
+            {%- endif %}
             {%- endfor %}
         {%- endset %},
         {{ assay._double('case assay_metric_number' ~ branches ~ ' end' if branches else 'null') }} as {{ figure }}

@@ -1,8 +1,9 @@
 {% macro replicate_spread(source, replicate, rates=[], means=[], by=[], key=none) %}
+{%- set types = assay._column_types(source) -%}
 {%- set source = assay._source(source, 'replicate_spread') -%}
 {%- set replicate = assay._columns(replicate, 'replicate_spread', 'replicate', least=1) -%}
-{%- set metrics = assay._rollup_metrics(rates, means, 'replicate_spread') -%}
-{%- set by = assay._strata(by, 'replicate_spread', nan_as_null=true) -%}
+{%- set metrics = assay._rollup_metrics(rates, means, 'replicate_spread', types) -%}
+{%- set by = assay._strata(by, 'replicate_spread', nan_as_null=true, types=types) -%}
 {%- set key = assay._columns(key, 'replicate_spread', 'key') -%}
 {%- do assay._refuse_output_clash(by | map(attribute='name') | list, ['metric', 'grain', 'stratum', 'replicates', 'n', 'mean', 'sd',
     'minimum', 'maximum', 'spread', 'repeated_items', 'changed_items'], 'replicate_spread') -%}
@@ -12,7 +13,7 @@
 {%- set keys = assay._numbered('assay_key', by) -%}
 {%- set cell = ['assay_grain_number', 'grain', 'stratum'] + keys -%}
 {%- set strata = [] -%}
-{%- for stratum in by %}{% do strata.append({'name': stratum.name, 'sql': 'assay_by_' ~ loop.index}) %}{% endfor -%}
+{%- for stratum in by %}{% do strata.append({'name': stratum.name, 'sql': 'assay_by_' ~ loop.index, 'type': stratum.type}) %}{% endfor -%}
 {%- set sums, per_item = {}, {} -%}
 {%- for metric in metrics -%}
     {%- set i = loop.index -%}
@@ -21,10 +22,12 @@
 {%- endfor -%}
 {%- set figures = ['assay_n', 'assay_total'] + (['assay_repeated', 'assay_changed'] if key else []) -%}
 
-with assay_replicated as {{ assay._not_materialized() }} (
+with
+-- The replicate, the keys and the values of each row.
+assay_replicated as {{ assay._not_materialized() }} (
     select
         {%- for column in replicate + key %}
-        {{ assay._present(column, 'replicate' if loop.index <= runs | length else 'key') }} as {{ (runs + ids)[loop.index0] }},
+        {{ assay._present(column, 'replicate' if loop.index <= runs | length else 'key', types=types) }} as {{ (runs + ids)[loop.index0] }},
         {%- endfor %}
         {%- for stratum in by %}
         {{ stratum.sql }} as assay_by_{{ loop.index }},
@@ -35,11 +38,13 @@ with assay_replicated as {{ assay._not_materialized() }} (
     from {{ source }}
 ),
 
+-- The sums of each replicate in each cell.
 assay_per_replicate as (
     {{ assay._cells('assay_replicated', strata, sums, within=runs) }}
 ),
 {%- if key %}
 
+-- The range of the values of each item.
 assay_items as (
     select {{ ids | join(', ') }}
         {%- for stratum in strata %}, {{ stratum.sql }} as {{ keys[loop.index0] }}{% endfor %}
@@ -53,6 +58,7 @@ assay_items as (
 
 {{ assay._rolling_up('assay_items', by, per_item | list, assay._grains(by), parts=ids, aggregates=per_item) }},
 
+-- How many items of each cell were repeated, and how many changed.
 assay_changes as (
     select {{ (['assay_grain_number'] + keys) | join(', ') }}
         {%- for metric in metrics %}
@@ -64,6 +70,7 @@ assay_changes as (
     group by {{ (['assay_grain_number'] + keys) | join(', ') }}
 ),
 
+-- Those counts beside the sums.
 assay_with_changes as (
     select assay_per_replicate.*, {{ (assay._numbered('assay_repeated', metrics) + assay._numbered('assay_changed', metrics)) | join(', ') }}
     from assay_per_replicate
@@ -74,10 +81,12 @@ assay_with_changes as (
 ),
 {%- endif %}
 
+-- A row for each replicate, cell and metric.
 assay_per_metric as (
     {{ assay._per_metric('assay_with_changes' if key else 'assay_per_replicate', cell, metrics, figures, figures) }}
 ),
 
+-- The estimate of each replicate.
 assay_points as (
     select *, assay_total / nullif(assay_n, 0) as assay_point from assay_per_metric
 )

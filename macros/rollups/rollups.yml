@@ -39,12 +39,50 @@ macros:
         description: >
           Declared values of keys, as `[{'name': 'language', 'values': ['en', 'ha']}]`. A declared
           value with no rows is a cell with n = 0, and any other value is an error.
-      - name: sets
+      - &sets
+        name: sets
         type: any
         description: The groupings to use in place of the usual ones, as lists of keys. `[]` is overall.
       - name: within
         type: any
         description: Columns whose values are rolled up apart and never pooled. They come first in the result.
+      - &weight
+        name: weight
+        type: optional[str]
+        description: A column that says how much each row counts. A missing or negative weight is an error.
+      - name: bins
+        type: any
+        description: "Columns of numbers or dates to use as keys, each cut into so many quantile bins, as `{'price': 4}`."
+
+  - name: performance
+    description: >
+      A model's metrics from its predictions, for each cell, in the columns of `rollup`. `estimator` is
+      wilson_corrected for a metric from 0 to 1 and tail_t for the others, and `k` is NULL. A metric that a
+      cell does not define, such as AUC with one class, is NULL.
+    arguments:
+      - *source
+      - name: actual
+        type: any
+        description: The true class or number, as a column or a mapping from a name to a SQL expression.
+      - name: predicted
+        type: any
+        description: A class, a number, or for two classes the chance or score of the positive one.
+      - name: metrics
+        type: any
+        description: >
+          From accuracy, balanced_accuracy, precision, recall, f1, macro_f1, auc, average_precision,
+          log_loss, brier, mae, rmse and r2.
+      - *by
+      - name: threshold
+        type: float
+        description: The least chance or score that predicts the positive class. The default is 0.5.
+      - name: positive
+        type: any
+        description: The positive class. The default is true, 1, or the greater of two.
+      - *weight
+      - *unit
+      - *confidence
+      - *sets
 
   - name: worst_stratum
     description: >
@@ -54,7 +92,7 @@ macros:
     arguments:
       - name: rollup
         type: any
-        description: A ref(), a source() or the name of a CTE that holds the result of `assay.rollup`.
+        description: A ref(), a source() or the name of a CTE that holds the result of `assay.rollup` or `assay.performance`.
       - name: metric
         type: optional[str]
         description: A metric of the rollup, or none for each in turn.
@@ -66,8 +104,8 @@ macros:
         type: int
         description: A cell with fewer rows does not compete. The default is 30.
       - name: higher_is_better
-        type: bool
-        description: True by default. False makes the highest cell the worst.
+        type: optional[bool]
+        description: False makes the highest cell the worst. It is true by default, except for the errors and losses of `performance`.
       - name: within
         type: any
         description: The `within` columns of the rollup. Each of their groups has its own worst cell.
@@ -76,7 +114,8 @@ macros:
     description: >
       The paired change between two runs, for each metric and cell: `n` (items in both), `only_before`,
       `only_after`, `increased`, `decreased`, `mean_before`, `mean_after`, `delta` with `low` and `high`,
-      `p`, and `p_adjusted` (Holm's, over a metric's cells).
+      `p`, `p_adjusted` (Holm's, over a metric's cells), and `rows_before` and `rows_after`, the rows that
+      were averaged into the `n` items. Runs with no key in common are an error.
     arguments:
       - name: before
         type: any

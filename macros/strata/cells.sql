@@ -13,6 +13,12 @@
 {% endmacro %}
 
 
+{# Column names for a select list, five to a line. #}
+{% macro _listed(names) %}
+    {% do return(names | batch(5) | map('join', ', ') | join(',\n        ')) %}
+{% endmacro %}
+
+
 {% macro _quoted_names(names) %}
     {% set quoted = [] %}
     {% for name in names %}{% do quoted.append(assay._identifier(name)) %}{% endfor %}
@@ -28,7 +34,9 @@
 {%- set grains = grains or assay._grains(strata) -%}
 {%- set keys = assay._numbered('assay_key', strata) -%}
 {%- set partition = assay._quoted_names(within) -%}
-with assay_finest as (
+with
+-- The table added up to its finest cells.
+assay_finest as (
     select
         {%- for column in partition %} {{ column }},{% endfor %}
         {%- for stratum in strata %}
@@ -56,7 +64,9 @@ from assay_rolled_up
 {% macro _cell_labels(strata, grains) -%}
     {%- set names = strata | map(attribute='name') | list -%}
     case assay_grain_number
-        {%- for grain in grains %} when {{ loop.index }} then {{ assay._literal(names | select('in', grain) | join(', ') or 'overall') }}{% endfor %} end as grain,
+        {%- for grain in grains %}
+        when {{ loop.index }} then {{ assay._literal(names | select('in', grain) | join(', ') or 'overall') }}
+        {%- endfor %} end as grain,
     {{ assay._stratum_label(names, assay._numbered('assay_key', strata)) }} as stratum
 {%- endmacro %}
 
@@ -65,7 +75,8 @@ from assay_rolled_up
 {% macro _cell_order(strata) -%}
     assay_grain_number
     {%- for key in assay._numbered('assay_key', strata) -%}
-        , {{ assay._spelled_number(key) }} nulls last, {{ key }}
+        ,
+    {{ assay._spelled_number(key) }} nulls last, {{ key }}
     {%- endfor %}
 {%- endmacro %}
 
@@ -74,8 +85,9 @@ from assay_rolled_up
    (`aggregates` may name min or max for some).
    `finest` holds the keys' raw values; the result holds them as shown, with assay_grain_number.
    The columns `within` and `parts` are never rolled up. Each combination of `declared` values
-   has a cell for every `within`, in which the parts and measures are NULL if it has no rows. #}
-{% macro _rolling_up(finest, strata, measures, grains, within=[], parts=[], declared={}, aggregates={}) %}
+   has a cell for every `within`, in which the parts and measures are NULL if it has no rows.
+   Unless `summed`, the rows of `finest` are only copied into each grain, for the caller to add up. #}
+{% macro _rolling_up(finest, strata, measures, grains, within=[], parts=[], declared={}, aggregates={}, summed=true) %}
 {%- set keys = assay._numbered('assay_key', strata) -%}
 {%- set sets = [] -%}
 {%- for grain in grains -%}
@@ -90,16 +102,18 @@ from assay_rolled_up
 {%- endfor -%}
 {%- do assay._limit_declared_cells(closed.values(), declared) -%}
 {%- set open = within + keys | reject('in', closed) | list -%}
+-- The keys as text.
 assay_as_text as (
-    select {{ (within + parts + measures) | join(', ') }}
+    select {{ assay._listed(within + parts + measures) }}
         {%- for key in keys %},
-        {{ assay._as_text(key) }} as {{ key }}
+        {{ assay._as_text(key, strata[loop.index0].get('type')) }} as {{ key }}
         {%- endfor %}
     from {{ finest }}
 ),
 
+-- The keys as they are shown, with a name for missing values.
 assay_named as (
-    select {{ (within + parts + measures) | join(', ') }}
+    select {{ assay._listed(within + parts + measures) }}
         {%- for key in keys %},
         {{ assay._stratum_value(key) }} as {{ key }}
         {%- endfor %}
@@ -109,33 +123,48 @@ assay_named as (
     {%- endfor %}
 ),
 
+-- The cells that must be listed even if they have no rows.
 assay_with_empty as (
     select * from assay_named
     {#- Spark gives no overall row for empty input, so the input is never empty. #}
     {%- for seen in ([] if within else [false]) + ([true] if closed and open else []) %}
     union all
-    select {{ (within + ['null'] * (parts + measures) | length) | join(', ') }}
-        {%- for key in keys %}, {{ assay._stratum_value(key) if key in closed else key if seen else 'null' }}{% endfor %}
+    select {{ assay._listed(within + ['null'] * (parts + measures) | length) }}
+        {%- for key in keys %},
+        {{ assay._stratum_value(key) if key in closed else key if seen else 'null' }}{% endfor %}
     from (select {{ 'distinct ' ~ open | join(', ') ~ ' from assay_named' if seen else '1 as assay_one' }}) as assay_seen
         {%- for key, name in closed.items() %}
-    cross join (values {% for value in declared[name] %}({{ assay._literal(value) }}){{ ', ' if not loop.last }}{% endfor %}) as {{ key }}_values ({{ key }})
+    cross join (values
+        {%- for value in declared[name] %}
+        ({{ assay._literal(value) }}){{ ',' if not loop.last }}
+        {%- endfor %}
+    ) as {{ key }}_values ({{ key }})
         {%- endfor %}
     {%- endfor %}
 ),
 
+{% if summed -%}
+-- Those cells added up for each grain.
 assay_grouping_sets as (
     select {{ (within + parts + grouped + ['']) | join(', ') }}
         {%- for key in keys if key not in grouped %}{{ assay._text('null') }} as {{ key }}, {% endfor %}
-        {%- for name in measures %}{{ aggregates.get(name, 'sum') }}({{ name }}) as {{ name }}{{ ', ' if not loop.last }}{% endfor %}
+        {%- for name in measures %}
+        {{ aggregates.get(name, 'sum') }}({{ name }}) as {{ name }}{{ ',' if not loop.last }}
+        {%- endfor %}
     from assay_with_empty
     {%- if within or parts or grouped %}
-    group by grouping sets ({% for members in sets %}({{ (within + parts + members) | join(', ') }}){{ ', ' if not loop.last }}{% endfor %})
+    group by grouping sets (
+        {%- for members in sets %}
+        ({{ (within + parts + members) | join(', ') }}){{ ',' if not loop.last }}
+        {%- endfor %}
+    )
     {%- endif %}
     {%- for key in grouped if key not in closed and not within %}
     {{ 'having' if loop.first else 'and' }} (grouping({{ key }}) = 1 or {{ key }} is not null)
     {%- endfor %}
 ),
 
+-- The grain of each cell. A key is NULL only where it is rolled up.
 assay_rolled_up as (
     select *, case
         {%- for members in sets %}
@@ -144,4 +173,24 @@ assay_rolled_up as (
         end as assay_grain_number
     from assay_grouping_sets
 )
+{%- else -%}
+{%- set kept = {} -%}
+{%- for key in grouped -%}
+    {%- set numbers = [] -%}
+    {%- for members in sets %}{% do numbers.extend([loop.index] if key in members else []) %}{% endfor -%}
+    {%- do kept.update({key: 'assay_grain_number in (' ~ numbers | join(', ') ~ ')'}) -%}
+{%- endfor -%}
+-- Those cells once for each grain, without the keys that it rolls up.
+assay_rolled_up as (
+    select {{ assay._listed(within + parts + measures) }}, assay_grain_number
+        {%- for key in keys %},
+        {{ 'case when ' ~ kept[key] ~ ' then ' ~ key ~ ' end' if key in kept else assay._text('null') }} as {{ key }}
+        {%- endfor %}
+    from assay_with_empty
+    cross join (values ({{ range(1, sets | length + 1) | join('), (') }})) as assay_grains (assay_grain_number)
+    {%- for key in grouped if key not in closed and not within %}
+    {{ 'where' if loop.first else 'and' }} ({{ key }} is not null or not {{ kept[key] }})
+    {%- endfor %}
+)
+{%- endif %}
 {%- endmacro %}

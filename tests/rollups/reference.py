@@ -31,6 +31,16 @@ def wilson(p, n, alpha=ALPHA_OF_1_96):
     return float(p), *proportion_confint(float(p * n), float(n), alpha, method="wilson")
 
 
+def widened(p, n, cells, alpha=0.05):
+    """The worst of `cells` rates: Wilson's limits, or the exact ones where those are wider."""
+    _, low, high = wilson(p, n, alpha / cells)
+    k, n = float(p * n), float(n)
+    tail = alpha / cells / 2 * (1 if min(k, n - k) <= 20 + 1e-9 else 2.5)
+    exact_low = stats.beta.ppf(tail, k, n - k + 1) if k else 0
+    exact_high = stats.beta.isf(tail, k + 1, n - k) if k < n else 1
+    return float(p), min(low, exact_low), max(high, exact_high)
+
+
 def effective_n(units):
     """`units` is a list of each unit's values."""
     rates = [Fraction(sum(unit), len(unit)) for unit in units]

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import duckdb
@@ -173,3 +174,21 @@ def test_a_column_in_doubt_stops_only_what_uses_it(cli, tmp_path):
     assert "50.0%" in cli("rollup", "r.csv").stdout
     assert "day or month first" in cli("rollup", "r.csv", "--by", "day", exit=2).stderr
     assert "could group thousands" in cli("rollup", "r.csv", "--mean", "cost", exit=2).stderr
+
+
+def test_with_no_direction_both_ends_are_marked_and_neither_is_the_worst(cli, tmp_path):
+    lines = [
+        f"{carrier},{delay + i % 3}"
+        for carrier, delay in zip("abc", (5, 0, 9), strict=True)
+        for i in range(30)
+    ]
+    (tmp_path / "flights.csv").write_text("\n".join(["carrier,x", *lines]))
+    options = ["flights.csv", "--mean", "x", "--by", "carrier"]
+    cli("rollup", *options, "--out", "page.html")
+    page = (tmp_path / "page.html").read_text(encoding="utf-8").split("</style>")[1]
+    for shown in (page, cli("worst", *options).stdout):
+        assert "worst" not in shown.lower()
+        assert re.search(r"(?s)Lowest of 3[^=]*=b.*Highest of 3[^=]*=c", shown)
+    stated = cli("worst", *options, "--higher-is-better").stdout
+    assert stated.startswith("Worst (lowest) of 3")
+    assert "Highest" not in stated

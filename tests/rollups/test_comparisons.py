@@ -204,3 +204,16 @@ def test_keys_pair_whatever_their_type_and_metrics_whatever_their_case():
 def test_a_column_that_only_one_run_lacks_is_laid_to_that_run(runs):
     with pytest.raises(assay.AssayError, match=r"second run, there is no column 's'\. Choose"):
         assay.compare(runs[0], runs[1].drop_columns("s"), "id", by="s")
+
+
+def test_runs_with_no_key_in_common_are_refused():
+    before = {"id": ["q1", "q2"], "ok": [True, False]}
+    with pytest.raises(assay.AssayError, match="no scored key in common"):
+        assay.compare(before, before | {"id": ["1", "2"]}, "id")
+
+
+def test_rows_that_are_averaged_as_replicates_are_counted_and_told(capsys):
+    before = {"id": [1, 2, 3, 1, 2], "ok": [True, False, True, True, None]}
+    result = assay.compare(before, {"id": [1, 2, 3], "ok": [True] * 3}, "id")
+    assert result.select("n, rows_before, rows_after").fetchall() == [(3, 4, 3)]
+    assert "4 rows before and 3 after were averaged" in capsys.readouterr().err

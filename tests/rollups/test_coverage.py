@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pytest
+from scipy import stats
 
 import assay
 
@@ -49,19 +50,32 @@ def paired_mean(random, n):
     return paired(old, new + 0.2, means="x"), 0.2
 
 
-def worst_of_ten(values, widened=True, **metric):
+def worst_of(values, widened=True, **metric):
     cells = assay.rollup(table(values), by="item", sets=["item"], within="trial", **metric)
     if widened:
         return assay.worst_stratum(cells, "x", "item", within="trial").filter("role = 'worst'")
     return cells.aggregate("trial, arg_min(low, point) as low, arg_min(high, point) as high")
 
 
-def worst_rate(random, p, n, widened=True):
-    return worst_of_ten(random.rand(TRIALS, 10, n) < p, widened, rates="x"), p
+def worst_rate(random, p, n, widened=True, cells=10):
+    return worst_of(random.rand(TRIALS, cells, n) < p, widened, rates="x"), p
+
+
+def weighted(random, n, spread, kind, link=0):
+    """Log-normal weights. `link` ties the values to them, so that the weights move the truth."""
+    heft, noise = random.randn(2, TRIALS, n)
+    values, truth = link * heft + noise, link * spread
+    if kind == "exponential":
+        values, truth = -np.log(stats.norm.cdf(noise)), 1
+    elif kind != "normal":
+        values, truth = values < truth + np.hypot(link, 1) * stats.norm.ppf(kind), kind
+    rows = table(values).append_column("w", pa.array(np.exp(spread * heft).ravel()))
+    metric = {"means" if isinstance(kind, str) else "rates": "x"}
+    return assay.rollup(rows, **metric, within="trial", weight="w"), truth
 
 
 def worst_mean(random, n):
-    return worst_of_ten(random.randn(TRIALS, 10, n), means="x"), 0
+    return worst_of(random.randn(TRIALS, 10, n), means="x"), 0
 
 
 # A row of the docs' table, its simulation, and the range in which its coverage must lie.
@@ -75,15 +89,35 @@ SIMULATIONS = [
     ("Mean, exponential, n = 10", mean, ("exponential", 10, 1), (90, 96)),
     ("Mean, exponential, n = 100", mean, ("exponential", 100, 1), (94, 96)),
     ("Mean, log-normal, n = 30", mean, ("lognormal", 30, np.exp(0.5)), (89, 96)),
+    ("Weighted rate 0.5, n = 100", weighted, (100, 1, 0.5), (93, 100)),
+    ("Weighted rate 0.02, n = 100", weighted, (100, 1, 0.02), (93, 100)),
+    ("Weighted rate 0.9, n = 100, very skewed weights", weighted, (100, 2, 0.9), (93, 100)),
+    ("Weighted mean, exponential, n = 30", weighted, (30, 1, "exponential"), (93, 100)),
+    (
+        "Weighted mean, n = 100, weights tied to values",
+        weighted,
+        (100, 1, "normal", 0.5),
+        (93, 100),
+    ),
+    (
+        "Weighted rate 0.25, n = 200, weights tied to values",
+        weighted,
+        (200, 1, 0.25, -1),
+        (93, 100),
+    ),
+    ("The same with very skewed weights", weighted, (200, 2, 0.25, -1), (80, 100)),
     ("Paired rates, n = 50, 10% gain, 4% lose", paired_rate, (50, 0.1, 0.04), (94, 98)),
     ("Paired rates, n = 30, 2% gain, none lose", paired_rate, (30, 0.02, 0), (95, 100)),
     ("Paired means, n = 20", paired_mean, (20,), (94, 96)),
     ("Worst of ten equal rates 0.5, n = 30 each", worst_rate, (0.5, 30), (95, 100)),
     ("Worst of ten equal rates 0.8, n = 100 each", worst_rate, (0.8, 100), (95, 100)),
     ("The same, not widened", worst_rate, (0.8, 100, False), (0, 85)),
-    ("Worst of ten equal rates 0.8, n = 50 each", worst_rate, (0.8, 50), (93, 95)),
-    ("Worst of ten equal rates 0.95, n = 30 each", worst_rate, (0.95, 30), (84, 95)),
-    ("Worst of ten equal rates 0.99, n = 30 each", worst_rate, (0.99, 30), (66, 95)),
+    ("Worst of ten equal rates 0.8, n = 50 each", worst_rate, (0.8, 50), (93, 100)),
+    ("Worst of ten equal rates 0.95, n = 30 each", worst_rate, (0.95, 30), (93, 100)),
+    ("Worst of ten equal rates 0.99, n = 30 each", worst_rate, (0.99, 30), (93, 100)),
+    ("Worst of ten equal rates 0.998, n = 50 each", worst_rate, (0.998, 50), (93, 100)),
+    ("Worst of 50 equal rates 0.998, n = 30 each", worst_rate, (0.998, 30, True, 50), (93, 100)),
+    ("Worst of 50 equal rates 0.777, n = 50 each", worst_rate, (0.777, 50, True, 50), (93, 100)),
     ("Worst of ten equal normal means, n = 50 each", worst_mean, (50,), (95, 100)),
 ]
 
@@ -97,9 +131,3 @@ def test_coverage_is_as_documented(name, simulate, arguments, bounds):
     assert len(limits) == TRIALS
     assert bounds[0] <= coverage <= bounds[1]
     assert f"| {name} | {coverage:.1f}% |" in DOCS.read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize("p", [0.95, 0.99])
-def test_the_limit_that_a_gate_reads_holds_where_the_other_one_misses(p):
-    intervals, truth = worst_rate(np.random.RandomState(0), p, 30)
-    assert max(intervals.select("low").fetchall()) < (truth,)

@@ -265,3 +265,9 @@ def test_nan_is_missing_in_an_expression_and_not_above_every_number():
     result = assay.rollup({"x": [float("nan"), 0.0, 1.0]}, {"ok": "x > 0.5"}, by={"big": "x > 0.5"})
     expected = [(None, 2, 1), ("(unset)", 0, 0), ("false", 1, 0), ("true", 1, 1)]
     assert result.select("big, n, k").fetchall() == expected
+
+
+def test_an_expression_that_works_out_to_nan_is_missing():
+    table = {"hits": [0, 0, 3, 1], "tries": [0, 0, 4, 4]}
+    result = assay.rollup(table, {"most": "hits / tries > 0.5"}, {"share": "hits / tries"})
+    assert result.select("n, k, point").fetchall() == [(2, 1, 0.5), (2, None, 0.5)]

@@ -23,7 +23,7 @@ def test_thin_and_empty_cells_do_not_compete(scored):
         *[("a", "worst", 2), ("b", "eligible", 2)],
         *[("c", "excluded", 2), ("d", "excluded", 2)],
     ]
-    assert interval(result[0]) == pytest.approx((0.5, 0.33298, 0.66702), abs=1e-5)
+    assert interval(result[0]) == pytest.approx(reference.widened(0.5, 40, 2))
     assert interval(result[1]) == interval(by_stratum(cells)["language=b"])
 
 
@@ -32,6 +32,26 @@ def test_the_worst_of_four_is_widened(scored):
     assert interval(ranked(table)[0])[1:] == pytest.approx((0.47174, 0.74835), abs=1e-5)
     plain = by_stratum(assay.rollup(table, by="language"))["language=ha"]
     assert interval(plain)[1:] == pytest.approx((0.50342, 0.72373), abs=1e-5)
+
+
+@pytest.mark.parametrize(("cells", "confidence"), [(2, 0.5), (10, 0.95), (5000, 0.999)])
+def test_exact_limits_replace_those_that_are_too_near(cells, confidence):
+    counts = [(k, n) for n in (1, 30, 50.5, 400, 1e7) for k in (0, 0.4, 1, 7, 20, 21, 25) if k <= n]
+    counts += [(n - k, n) for k, n in counts]
+    rivals = f"""
+        select id, k::double / n as point, n::double as effective_n, cell as stratum, cell, 100 as n,
+            'x' as metric, 'wilson' as estimator, 'cell' as grain, null::int as k, 0.0 as low,
+            1.0 as high, null::double as standard_error, null::double as skewness,
+            {confidence}::double as confidence_level
+        from counts, (select range::text as cell from range({cells}))"""
+    with duckdb.connect() as con:
+        listed = [{"id": i, "k": float(k), "n": float(n)} for i, (k, n) in enumerate(counts)]
+        con.register("counts", pa.Table.from_pylist(listed[:: 1 if cells < 100 else 5]))
+        worst = assay.worst_stratum(con.sql(rivals), "x", "cell", within="id")
+        for row in rows(worst.filter("role = 'worst'")):
+            k, n = counts[row["id"]]
+            expected = reference.widened(k / n, n, cells, 1 - confidence)
+            assert interval(row) == pytest.approx(expected, rel=1e-6, abs=1e-12), (k, n)
 
 
 def test_one_eligible_cell_keeps_its_interval(scored):
@@ -58,7 +78,8 @@ def test_means_and_clustered_rates_are_widened_at_the_rollups_confidence():
     cells = assay.rollup(table, "ok", "x", "s", "u", confidence=0.9)
     rate, mean = rows(assay.worst_stratum(cells, None, "s").filter("role = 'worst'"))
     units = (x[int(rate["s"])] > 1).tolist()
-    assert interval(rate) == pytest.approx(reference.clustered(units, 0.1 / 3), rel=1e-7)
+    p, size = np.mean(units), reference.effective_n(units)
+    assert interval(rate) == pytest.approx(reference.widened(p, size, 3, 0.1), rel=1e-7)
     units = x[int(mean["s"])].mean(axis=1)
     assert interval(mean) == pytest.approx(reference.skew_t(units, 0.1 / 3), rel=1e-7)
 
@@ -100,10 +121,10 @@ def test_bad_input_is_named(metric, keys, options, message):
 @pytest.mark.parametrize(
     ("at_least", "threshold", "min_n", "reason"),
     [
-        (True, 0.33, 30, None),
-        (True, 0.34, 30, "the interval reaches under the threshold"),
-        (False, 0.97, 30, None),
-        (False, 0.96, 30, "the interval reaches over the threshold"),
+        (True, 0.31, 30, None),
+        (True, 0.32, 30, "the interval reaches under the threshold"),
+        (False, 0.98, 30, None),
+        (False, 0.97, 30, "the interval reaches over the threshold"),
         (True, 0, 41, "no cell has 41 rows or more"),
     ],
 )

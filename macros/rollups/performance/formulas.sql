@@ -2,18 +2,20 @@
 
    A metric rests on a ratio: the weighted sum of `top` over that of `bottom`, which are SQL on a row of its `family`
    (see influences.sql). `point` turns that ratio, written RATIO, into the metric. A row's slope is the metric's derivative by the
-   row's weight: `gain` * `residual` / (the sum of bottom). `least` and `most` are the values that the metric cannot pass. #}
+   row's weight: `gain` * `residual` / (the sum of bottom). `least` and `most` are the values that the metric cannot pass.
+   In a mean over classes, one row of the rarest class can move the metric by `leverage` times its share of the denominator. #}
 {% macro _performance_formulas() %}
     {% set square = assay._power('assay_error', 2) %}
     {% set epsilon = '2.220446049250313e-16' %}
     {% set given = {
         'accuracy': {'family': 'classes', 'top': 'assay_hit'},
-        'balanced_accuracy': {'family': 'classes', 'per_class': true, 'top': 'assay_hit * assay_per_actual', 'bottom': 'assay_per_actual',
+        'balanced_accuracy': {'family': 'classes', 'per_class': true, 'leverage': 1, 'top': 'assay_hit * assay_per_actual', 'bottom': 'assay_per_actual',
             'residual': '(assay_hit - assay_class_recall) * assay_per_actual'},
         'precision': {'family': 'classes', 'needs_positive': true, 'top': 'assay_is * assay_said', 'bottom': 'assay_said'},
         'recall': {'family': 'classes', 'needs_positive': true, 'top': 'assay_is * assay_said', 'bottom': 'assay_is'},
         'f1': {'family': 'classes', 'needs_positive': true, 'top': '2 * assay_is * assay_said', 'bottom': '(assay_is + assay_said)'},
-        'macro_f1': {'family': 'classes', 'per_class': true, 'top': '2 * assay_hit * assay_per_true', 'bottom': '(assay_per_true + assay_per_said)',
+        'macro_f1': {'family': 'classes', 'per_class': true, 'leverage': 2, 'top': '2 * assay_hit * assay_per_true',
+            'bottom': '(assay_per_true + assay_per_said)',
             'residual': '(assay_hit - assay_true_f1) * assay_per_true + (assay_hit - assay_said_f1) * assay_per_said'},
         'auc': {'family': 'ranks', 'top': 'assay_beaten', 'bottom': 'assay_opposed', 'gain': '2'},
         'average_precision': {'family': 'ranks', 'top': 'assay_is * assay_precision', 'bottom': 'assay_is',
@@ -29,8 +31,9 @@
     {% set formulas = {} %}
     {% for name, own in given.items() %}
         {% set formula = {'name': name, 'higher_is_better': true, 'least': 0, 'most': 1, 'bottom': '1', 'point': 'RATIO', 'gain': '1',
-            'per_class': false, 'needs_positive': false, 'residual': own.top ~ ' - RATIO' ~ (' * ' ~ own.bottom if 'bottom' in own else '')} %}
+            'per_class': false, 'leverage': 0, 'needs_positive': false, 'residual': own.top ~ ' - RATIO' ~ (' * ' ~ own.bottom if 'bottom' in own else '')} %}
         {% do formula.update(own) %}
+        {% do formula.update({'estimator': 'tail_t' if none in [formula.least, formula.most] else 'wilson_corrected'}) %}
         {% do formulas.update({name: formula}) %}
     {% endfor %}
     {% do return(formulas) %}

@@ -1,11 +1,13 @@
-"""ScoredTable against other scores: another run, the stated confidence, or other replicates."""
+"""Scores against other scores: another run, the stated confidence, or other replicates."""
 
 from typing import Any
 
+from assay.io.notes import note
 from assay.io.scored_table import Columns, Named, ScoredTable, open_scores, opened_scores
 from assay.io.sources import Source
 from assay.runtime.errors import AssayError
-from assay.runtime.session import Connection, Relation
+from assay.runtime.macros import typed
+from assay.runtime.session import Connection, Relation, Session
 
 
 def compare(
@@ -26,9 +28,10 @@ def compare(
     with opened_scores(before, con) as old:
         session = old.table.session
         new = open_scores(session, after)
-        return session.result(
-            compare_sql(old, new, key=key, rates=rates, means=means, by=by, confidence=confidence)
+        query = compare_sql(
+            old, new, key=key, rates=rates, means=means, by=by, confidence=confidence
         )
+        return session.result(noting_replicates(session, query))
 
 
 def calibration(
@@ -99,7 +102,23 @@ def compare_sql(before: ScoredTable, after: ScoredTable, key: Columns, **given: 
         if arguments[kind] != other[kind]:
             shared = before.table.among(other[kind] or [])
             arguments[kind] = [name for name in arguments[kind] or [] if name in shared]
-    return before.table.render("compare", after.table.sql, **arguments)
+    return before.table.render("compare", typed(after.table.sql, after.table.columns), **arguments)
+
+
+def noting_replicates(session: Session, comparison: str) -> str:
+    """Runs a comparison, and returns a query of its rows.
+
+    Ids that start again in each file look just like replicates, so a person is told of any.
+    """
+    stored = session.store(comparison)
+    averaged = f"from {stored} where greatest(rows_before, rows_after) > n order by n desc limit 1"
+    for row in session.rows(averaged):
+        note(
+            f"{row['rows_before']:,} rows before and {row['rows_after']:,} after were averaged as"
+            f" replicates of {row['n']:,} items. If rows with one key are different items, add to"
+            " the key what tells them apart."
+        )
+    return f"from {stored}"
 
 
 def calibration_sql(

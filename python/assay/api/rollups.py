@@ -19,6 +19,8 @@ def rollup(
     strata: Sequence[Mapping[str, Any]] | None = None,
     sets: Sequence[Columns] | None = None,
     within: Columns = None,
+    weight: str | None = None,
+    bins: Mapping[str, int] | None = None,
     *,
     con: Connection | None = None,
 ) -> Relation:
@@ -34,6 +36,8 @@ def rollup(
         strata: Declared values of keys, as `[{"name": "language", "values": ["en", "ha"]}]`.
         sets: Other groupings, as lists of keys. An empty list is the overall cell.
         within: Columns whose values are rolled up apart, and never pooled.
+        weight: A column that says how much each row counts.
+        bins: Columns of numbers or dates to use as keys, each cut into so many quantile bins.
         con: The connection on which `source` names a table.
     """
     with opened_scores(source, con) as scores:
@@ -47,6 +51,8 @@ def rollup(
             strata=strata,
             sets=sets,
             within=within,
+            weight=weight,
+            bins=bins,
         )
         return scores.table.session.result(scores.table.render("rollup", **arguments))
 
@@ -56,7 +62,7 @@ def worst_stratum(
     metric: str | None,
     keys: Named,
     min_n: int = 30,
-    higher_is_better: bool = True,
+    higher_is_better: bool | None = None,
     within: Columns = None,
     *,
     con: Connection | None = None,
@@ -66,11 +72,12 @@ def worst_stratum(
     The worst cell's interval is widened for having been picked from several.
 
     Args:
-        rollup: A result of `rollup`, or a file or a table that holds one.
+        rollup: A result of `rollup` or `performance`, or a file or a table that holds one.
         metric: A metric of the rollup. None takes each in turn.
         keys: The keys of the grain, in any order.
         min_n: A cell with fewer rows is excluded.
-        higher_is_better: False for an error rate or a cost.
+        higher_is_better: False for an error rate or a cost. By default it is true, except for
+            the errors and losses of `performance`.
         within: As given to `rollup`.
         con: The connection on which `rollup` names a table.
     """
@@ -83,8 +90,13 @@ def worst_stratum(
 def rollup_arguments(scores: ScoredTable, **given: Any) -> dict[str, Any]:
     """The arguments of the macro, with what the data itself can say filled in."""
     arguments = scores.with_metrics("rollup", **given)
+    binned = [key["name"] for key in call("_bins", given["bins"], "rollup")]
     if scores.records:
-        return scores.records.rollup_arguments(arguments)
+        # The records add a grouping by pack to each of the others, which must include the bins.
+        by = given["by"] or []
+        by = [by] if isinstance(by, str | Mapping) else by
+        arguments = scores.records.rollup_arguments(arguments | {"by": [*by, *binned]})
+        return arguments | {"by": arguments["by"][: len(arguments["by"]) - len(binned)]}
     # The macro passes over a declared key that is not in use, so it would not see a misspelt one.
     keys = [key["name"] for key in call("_strata", given["by"], "rollup")]
     for name in call("_declared_strata", given["strata"], "rollup").keys() - set(keys):

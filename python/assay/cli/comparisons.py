@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from assay.api.comparisons import calibration_sql, compare_sql, items_sql
+from assay.api.comparisons import calibration_sql, compare_sql, items_sql, noting_replicates
 from assay.cli.invocation import Invocation, Rows, by_option, table_command
 from assay.cli.scored_table import (
     Row,
@@ -40,7 +40,7 @@ def compare(run: Invocation, before: str, after: str, **given: Any) -> None:
             say(f"{heading(row)}: {_change(row, given['confidence'])}")
 
     query = compare_sql(read_scores(run, before), read_scores(run, after), **given)
-    run.emit(query, show=show, report=True)
+    run.emit(query if run.sql else noting_replicates(run.session, query), show=show, report=True)
 
 
 @table_command

@@ -33,6 +33,15 @@ def _pairs(
     return read
 
 
+bins_option = click.option(
+    "--bins",
+    multiple=True,
+    callback=_pairs(click.INT),
+    metavar="COLUMN=COUNT",
+    help="Quantile bins of numbers or dates, as strata. Repeatable.",
+)
+
+
 def _options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
     def decorate(function: Command) -> Command:
         for decorator in reversed(decorators):
@@ -45,13 +54,7 @@ def _options(*decorators: Callable[[Command], Command]) -> Callable[[Command], C
 _strata_options = _options(
     click.argument("data"),
     by_option,
-    click.option(
-        "--bins",
-        multiple=True,
-        callback=_pairs(click.INT),
-        metavar="COLUMN=COUNT",
-        help="Quantile bins of a numeric column, as strata. Repeatable.",
-    ),
+    bins_option,
     click.option("--seed", default=0, show_default=True, help="Another seed draws other rows."),
 )
 _key_options = _options(

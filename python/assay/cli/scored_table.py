@@ -7,7 +7,7 @@ import click
 
 from assay.cli.invocation import Invocation
 from assay.cli.options import named_expressions
-from assay.cli.terminal import number
+from assay.cli.terminal import number, rate
 from assay.io.records import open_records
 from assay.io.scored_table import ScoredTable
 
@@ -41,6 +41,15 @@ key_option = click.option(
     metavar="COLUMN",
     help="What names an item. Repeatable. Item records need none.",
 )
+weight_option = click.option("--weight", metavar="COLUMN", help="How much each row counts.")
+sets_option = click.option(
+    "--set",
+    "sets",
+    multiple=True,
+    callback=lambda ctx, param, sets: [_keys(keys) for keys in sets] or None,
+    metavar="KEY,KEY",
+    help="A grouping of keys, in place of the usual ones; '' is overall. Repeatable.",
+)
 confidence_option = click.option(
     "--confidence", default=0.95, show_default=True, help="The level of the intervals."
 )
@@ -53,6 +62,20 @@ def read_scores(run: Invocation, data: str) -> ScoredTable:
 
 def heading(row: Row) -> str:
     return f"{row['metric']} [{row['stratum']}]"
+
+
+def cell_line(row: Row) -> str:
+    """A row with a rollup's columns, in words."""
+    level = row["confidence_level"]
+    if row["estimator"] in ("wilson", "wilson_clustered"):
+        estimate = rate(row["point"], row["low"], row["high"], row["n"], level)
+    else:
+        estimate = with_interval(row["point"], row, level)
+    # The effective size of a model's metric is a step towards its interval, and says little alone.
+    of_rollup = row["estimator"] not in ("wilson_corrected", "tail_t")
+    fewer = of_rollup and round(row["effective_n"]) < row["n"]
+    size = f", effective n={row['effective_n']:.0f}" if fewer else ""
+    return f"{heading(row)}: {estimate}{size}"
 
 
 def alike(*values: float, sign: str = "") -> list[str]:
@@ -69,9 +92,13 @@ def with_interval(
 ) -> str:
     """`6.9 (95% CI 2.9 to 18.7, n=10)`, from a row's low, high and n."""
     if point is None:
-        return f"no data (n={row['n']})"
+        return f"{'not defined' if row['n'] else 'no data'} (n={row['n']})"
     if row["low"] is None:
         return f"{number(point)} (no interval, n={row['n']})"
     shown, low, high = alike(point * scale, row["low"] * scale, row["high"] * scale, sign=sign)
     unit = " points" if scale == 100 else ""
     return f"{shown}{unit} ({confidence * 100:g}% CI {low} to {high}, n={row['n']})"
+
+
+def _keys(listed: str) -> list[str]:
+    return [key.strip() for key in listed.split(",") if key.strip()]

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from assay.io.records import Records, open_records
 from assay.io.sources import Source, Table, open_table
 from assay.io.sources.databases import connection_of
-from assay.runtime.macros import call, identifier
+from assay.runtime.macros import call, identifier, typed
 from assay.runtime.session import Connection, Session
 
 Columns: TypeAlias = str | Sequence[str] | None
@@ -27,23 +27,30 @@ class ScoredTable:
 
     def with_metrics(self, macro: str, **given: Any) -> dict[str, Any]:
         """A macro's arguments, with the table's own metrics where none is named."""
-        rates, means, by = (
-            call("_strata", given.get(name), macro, name, most=1000)
-            for name in ("rates", "means", "by")
-        )
-        self.table.require_numbers(*_columns(means))
-        self.table.require_rates(*_columns(rates))
-        if self.records:
-            self.records.require_keys(_columns(by))
-        roles = [role for name in _ROLES for role in call("_strata", given.get(name), macro, name)]
-        self.table.require_labels(*_columns(roles))
-        if rates or means:
+        named = self.require(macro, given, numbers=["means", "weight"])
+        if named["rates"] or named["means"]:
             return given
         if self.records:
             return given | {"rates": self.records.rates, "means": self.records.means}
-        taken = self.table.among(role["name"] for role in roles)
+        taken = self.table.among(item["name"] for role in _ROLES for item in named[role])
         columns = self.table.columns
         return given | {"rates": [c for c in columns if columns[c] == "BOOLEAN" and c not in taken]}
+
+    def require(
+        self, macro: str, given: Mapping[str, Any], numbers: Sequence[str]
+    ) -> dict[str, list[dict[str, Any]]]:
+        """Refuse columns that do not suit their argument. Returns each argument's names and SQL."""
+        types = call("_column_types", typed(self.table.sql, self.table.columns))
+        named = {
+            name: call("_strata", given.get(name), macro, name, most=1000, types=types)
+            for name in (*_ROLES, "rates", *numbers)
+        }
+        self.table.require_numbers(*(c for name in numbers for c in _columns(named[name])))
+        self.table.require_rates(*_columns(named["rates"]))
+        if self.records:
+            self.records.require_keys(_columns(named["by"]))
+        self.table.require_labels(*(c for role in _ROLES for c in _columns(named[role])))
+        return named
 
     @property
     def unit(self) -> str | None:

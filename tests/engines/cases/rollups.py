@@ -12,6 +12,9 @@ TABLES = {
             "ok": [i * i % 11 < 6 for i in _ITEMS],
             "far": [1e9 + i * i % 31 for i in _ITEMS],
             "tiny": [10.0 ** -(i * 3) for i in _ITEMS],
+            "weight": [i * i % 7 / 2 for i in _ITEMS],
+            "said": [i % 3 > 0 for i in _ITEMS],
+            "guess": [["a", "b", "c", None][i % 4] for i in _ITEMS],
             "confidence": [i * 7 % 21 / 20 if i % 13 else None for i in _ITEMS],
         }
     ),
@@ -28,6 +31,7 @@ TABLES = {
 _METRICS = {"rates": ["flag", "hit"], "means": ["score", "price", "single", "nothing"]}
 _SITES = [{"name": "site", "values": ["a", "b", "C", "it's"]}]
 _SCORES = {"rates": "ok", "means": "far"}
+_OF_CHANCES = ["accuracy", "macro_f1", "precision", "auc", "average_precision", "log_loss", "brier"]
 _GATE = {"rate": "ok", "by": "site", "unit": "item"}
 
 CASES = [
@@ -49,6 +53,96 @@ CASES = [
     Case("rollup_extremes", "rollup", "rollup_scores", {"means": ["far", "tiny"], "by": "site"}),
     Case(
         "rollup_empty", "rollup", "no_rows", {**_METRICS, "by": ["site", "text"], "strata": _SITES}
+    ),
+    Case(
+        "rollup_weighted",
+        "rollup",
+        "rollup_scores",
+        {"rates": "ok", "means": ["far", "confidence"], "weight": "weight", "bins": {"item": 3}},
+    ),
+    Case(
+        "rollup_weighted_units",
+        "rollup",
+        "rollup_scores",
+        {**_SCORES, "by": "site", "weight": "weight", "unit": "item"},
+    ),
+    Case(
+        "rollup_no_weight",
+        "rollup",
+        "rollup_scores",
+        {"rates": "ok", "weight": "confidence"},
+        error="Give every row a weight",
+    ),
+    Case(
+        "rollup_many_means",
+        "rollup",
+        "rollup_scores",
+        {"means": {f"m{i}": f"item + {i}" for i in range(64)}, "by": "site"},
+    ),
+    Case(
+        "performance_of_chances",
+        "performance",
+        "rollup_scores",
+        {
+            "actual": "ok",
+            "predicted": "confidence",
+            "metrics": _OF_CHANCES,
+            "by": "site",
+            "weight": "weight",
+        },
+    ),
+    Case(
+        "performance_of_classes",
+        "performance",
+        "rollup_scores",
+        {
+            "actual": "site",
+            "predicted": "guess",
+            "metrics": ["balanced_accuracy", "f1", "recall"],
+            "by": "said",
+            "positive": "b",
+            "unit": "item",
+        },
+    ),
+    Case(
+        "performance_of_numbers",
+        "performance",
+        "rollup_scores",
+        {
+            "actual": "weight",
+            "predicted": "confidence",
+            "metrics": ["mae", "rmse", "r2"],
+            "by": "site",
+        },
+    ),
+    Case(
+        "performance_empty",
+        "performance",
+        "no_rows",
+        {"actual": "flag", "predicted": "score", "metrics": ["f1", "auc"], "by": "site"},
+    ),
+    Case(
+        "worst_performance",
+        "worst_stratum",
+        "performance_of_chances",
+        {"metric": None, "keys": "site", "min_n": 10},
+    ),
+    Case(
+        "compare_rates",
+        "compare",
+        "rollup_scores",
+        {"after": Ref("rollup_rescored"), "key": "item", "rates": "ok"},
+    ),
+    Case(
+        "compare_strangers",
+        "compare",
+        "rollup_scores",
+        {
+            "after": Ref("rollup_rescored"),
+            "key": ["item", "far"],
+            "rates": {"x": "case when item < 5 then ok end"},
+        },
+        error="no scored key in common",
     ),
     Case("rollup_one_row", "rollup", "one_row", _METRICS),
     Case("rollup_not_a_rate", "rollup", "awkward", {"rates": "price"}, error="A rate takes"),
