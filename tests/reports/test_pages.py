@@ -38,6 +38,7 @@ def sites(rollup_page, hostile):
     correct = [i < 20 for i in range(40)] + [i < 36 for i in range(40)] + [False]
     columns = {"site": site, "correct": correct, "cost": [1e9 + i for i in range(81)]}
     options = ["--rate", "correct", "--mean", "cost", "--lower-is-better", "cost"]
+    options += ["--higher-is-better", "correct"]
     return rollup_page(columns, "--by", "site", *options)
 
 
@@ -60,7 +61,7 @@ def test_a_rollup_marks_its_worst_and_thin_cells(visit, sites, hostile):
     ]
     assert page.locator("tr.thin th").all_inner_texts() == ["site=c thin"] * 2
     first, second = page.locator("summary").all_inner_texts()
-    assert "Worst (lowest) of 2: site=a, at 50.0% (33.3–66.7%, n=40)" in first
+    assert "Worst (lowest) of 2: site=a, at 50.0% (31.8–68.2%, n=40)" in first
     assert "Worst (highest) of 2" in second
 
 
@@ -74,7 +75,7 @@ def test_a_point_stands_where_its_axis_says(visit, sites):
 def test_a_long_plot_keeps_its_worst_cell(rollup_page):
     columns = {"key": [f"{i:03}" for i in range(600)], "ok": [i != 590 for i in range(600)]}
     html = rollup_page(columns, "--by", "key", "--min-n", 1).read_text(encoding="utf-8")
-    assert re.search(r'class="worst">\s*<th scope="row">key=590', html)
+    assert re.search(r'class="lowest">\s*<th scope="row">key=590', html)
     assert "99 more rows not shown" in html
 
 

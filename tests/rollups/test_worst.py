@@ -39,9 +39,9 @@ def test_exact_limits_replace_those_that_are_too_near(cells, confidence):
     counts = [(k, n) for n in (1, 30, 50.5, 400, 1e7) for k in (0, 0.4, 1, 7, 20, 21, 25) if k <= n]
     counts += [(n - k, n) for k, n in counts]
     rivals = f"""
-        select id, k::double / n as point, n::double as effective_n, cell as stratum, cell, 100 as n,
-            'x' as metric, 'wilson' as estimator, 'cell' as grain, null::int as k, 0.0 as low,
-            1.0 as high, null::double as standard_error, null::double as skewness,
+        select id, k::double / n as point, n::double as effective_n, cell as stratum, cell,
+            100 as n, 'x' as metric, 'wilson' as estimator, 'cell' as grain, null::int as k,
+            0.0 as low, 1.0 as high, null::double as standard_error, null::double as skewness,
             {confidence}::double as confidence_level
         from counts, (select range::text as cell from range({cells}))"""
     with duckdb.connect() as con:

@@ -43,8 +43,9 @@ class ScoredTable:
         types = call("_column_types", typed(self.table.sql, self.table.columns))
         named = {
             name: call("_strata", given.get(name), macro, name, most=1000, types=types)
-            for name in (*_ROLES, "rates", *numbers)
+            for name in (*_ROLES, "rates", "actual", "predicted", *numbers)
         }
+        self.table.require_settled(*(item["sql"] for items in named.values() for item in items))
         self.table.require_numbers(*(c for name in numbers for c in _columns(named[name])))
         self.table.require_rates(*_columns(named["rates"]))
         if self.records:
