@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from assay.api.comparisons import calibration, changed_items, compare, replicate_spread
     from assay.api.cross_validation import cv
     from assay.api.grading import grade
+    from assay.api.performance import performance
     from assay.api.recipes import apply
     from assay.api.rollups import rollup, worst_stratum
     from assay.api.sampling import folds, quotas, sample, split
@@ -30,6 +31,7 @@ _MODULES = {
     "api.grading": ["grade"],
     "api.suggest": ["suggest"],
     "api.recipes": ["apply"],
+    "api.performance": ["performance"],
     "api.rollups": ["rollup", "worst_stratum"],
     "api.sampling": ["folds", "quotas", "sample", "split"],
     "io.sources": ["Csv"],
@@ -51,6 +53,7 @@ __all__ = [
     "cv",
     "folds",
     "grade",
+    "performance",
     "quotas",
     "replicate_spread",
     "rollup",

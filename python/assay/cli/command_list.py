@@ -19,4 +19,5 @@ MODULES = {
     "load-results": "ablation",
     "suggest": "suggest",
     "apply": "recipes",
+    "performance": "performance",
 }
