@@ -4,6 +4,6 @@ with study_failures as (
 )
 
 select * from (
-{{ assay._ablation_thresholds(scores, versions, 'study_failures', study, study.ablation.tolerance) }}
+{{ assay._ablation_thresholds(scores, versions, none, 'study_failures', study, study.ablation.tolerance) }}
 ) as study_fitted
 {% endcall %}

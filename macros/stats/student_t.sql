@@ -6,17 +6,19 @@
    Arguments are SQL for doubles, and are repeated: pass columns. #}
 
 {% macro _ln_1_plus(x) -%}
-    case when {{ x }} < 1e-5 then {{ x }} * (1 - {{ x }} / 2) else ln(1 + {{ x }}) end
+    case when {{ x }} < 1e-5 then {{ x }} * (1 - {{ x }} / 2)
+                else ln(1 + {{ x }}) end
 {%- endmacro %}
 
 
 {# J by the midpoint rule after x = sinh(u) / sqrt(1 + a), in steps of 1/5 until the terms fall under 1e-9. #}
 {% macro _t_integral(a, df) -%}
-    {%- set term -%}
-        exp(-{{ df }} / 2 * {{ assay._ln_1_plus('assay_s / ' ~ df ~ ' / (1 + 1 / ' ~ a ~ ')') }}) * sqrt((1 + assay_s) * (1 + {{ a }})) / (1 + {{ a }} + assay_s)
+    {%- set term %}
+                exp(-{{ df }} / 2 * {{ assay._ln_1_plus('assay_s / ' ~ df ~ ' / (1 + 1 / ' ~ a ~ ')') }})
+                * sqrt((1 + assay_s) * (1 + {{ a }})) / (1 + {{ a }} + assay_s)
     {%- endset -%}
     {%- set terms = 'cast(floor(14 + 105 / (' ~ df ~ ' + 1) + 2.5e0 * ln(1 + 1 / ' ~ a ~ ')) as integer)' -%}
-    0.4e0 / pi() * {{ assay._series('assay_i', terms,
+    {{ '\n                ' }}0.4e0 / pi() * {{ assay._series('assay_i', terms,
         assay._let('assay_s', 'power(sinh((' ~ assay._double('assay_i') ~ ' - 0.5e0) / 5), 2)', term)) }}
 {%- endmacro %}
 
@@ -25,8 +27,9 @@
 {% macro _t_p_value(t, df) -%}
     {%- set df = assay._double(df) -%}
     {%- set exponent = df ~ ' / 2 * ' ~ assay._ln_1_plus('assay_q') -%}
-    {%- set tail -%}
-        case when {{ exponent }} > 690 then 0 else least(1, exp(-{{ exponent }}) * {{
+    {%- set tail %}
+            case when {{ exponent }} > 690 then 0
+            else least(1, exp(-{{ exponent }}) * {{
             assay._let('assay_a', df ~ ' / (1 + 1 / assay_q)', assay._t_integral('assay_a', df)) }}) end
     {%- endset -%}
     case when {{ df }} >= 1 and {{ t }} is not null then
@@ -43,13 +46,15 @@
     {%- set df = assay._double(df) -%}
     {%- set half_y = 'assay_w * assay_w / 2' -%}
     {%- set a = '2 * ' ~ df ~ ' / (1 + 1 / tanh(' ~ half_y ~ ' / ' ~ df ~ '))' -%}
-    {%- set newton -%}
-        assay_w + (ln(assay_j / {{ alpha }}) - {{ half_y }}) * assay_j * sqrt(assay_a * pi() / 2) * exp(1 / (4 * {{ df }} + 0.5e0 / {{ df }})) / assay_w
+    {%- set newton %}
+                assay_w + (ln(assay_j / {{ alpha }}) - {{ half_y }}) * assay_j * sqrt(assay_a * pi() / 2)
+                * exp(1 / (4 * {{ df }} + 0.5e0 / {{ df }})) / assay_w
     {%- endset -%}
-    {%- set step = assay._let('assay_a', a, assay._let('assay_j', assay._t_integral('assay_a', df), newton)) -%}
-    case when {{ df }} >= 1 and {{ alpha }} < 1 then {{
+    {%- set step = '\n                ' ~ assay._let('assay_a', a, assay._let('assay_j', assay._t_integral('assay_a', df), newton)) -%}
+    case when {{ df }} >= 1 and {{ alpha }} < 1 then
+            {{
         assay._let('assay_w', assay._iterate('assay_w', 'sqrt(-2 * ln(' ~ alpha ~ '))', step, 4),
-            'sqrt(' ~ a ~ ') * exp(' ~ half_y ~ ' / ' ~ df ~ ')') }} end
+            '\n            sqrt(' ~ a ~ ') * exp(' ~ half_y ~ ' / ' ~ df ~ ')') }} end
 {%- endmacro %}
 
 

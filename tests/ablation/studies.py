@@ -1,12 +1,8 @@
 """Tables, hooks and references that the ablation tests share."""
 
-import math
-import statistics
-
 import numpy as np
 import pyarrow as pa
 import yaml
-from scipy import stats
 
 import assay
 
@@ -59,21 +55,6 @@ def trained_on(table, checks, strategies, **settings):
 
 def removed(table, train):
     return set(table["id"].to_pylist()) - set(train["id"].to_pylist())
-
-
-def verdict_test(against_control, against_full, per_row=None):
-    """delta, low, high and p, from the formulas in docs/statistics.md and SciPy."""
-    repeats = len(against_control)
-    s2, u2 = statistics.variance(against_control), statistics.variance(against_full)
-    variance = s2 / repeats + max(0, s2 - max(0, 1 - 2 / math.sqrt(repeats)) * u2)
-    df = repeats - 1
-    if per_row is not None:
-        noise = np.var(per_row, ddof=1) / len(per_row)
-        df = (variance + noise) ** 2 // (variance**2 / df + noise**2 / (len(per_row) - 1))
-        variance += noise
-    delta, se = statistics.mean(against_control), math.sqrt(variance)
-    margin = se * stats.t.isf(0.025, df)
-    return [delta, delta - margin, delta + margin, 2 * stats.t.sf(abs(delta) / se, df)]
 
 
 HOOK = """

@@ -38,7 +38,11 @@ def test_random_rows_seldom_get_a_verdict_and_a_planted_fault_does(repeats, trai
         planted = scores[0] - 5 * np.mean(ids % 11 == 1)
         return {"planted": planted} | {f"m{i}": score for i, score in enumerate(scores)}
 
-    effects = assay.Ablation(table, checks, "id", evaluate=hook, repeats=repeats).run().effects
+    effects = (
+        assay.Ablation(table, checks, "id", evaluate=hook, repeats=repeats, higher_is_better=True)
+        .run()
+        .effects
+    )
     placebos = effects.filter("metric <> 'planted'")
     # 5%, and two standard errors of 400 studies.
     assert share_with_verdict(placebos) <= 0.072
@@ -60,7 +64,9 @@ def test_any_verdict_in_any_cell_is_rare():
         return {"id": held} | {f"m{i}": column for i, column in enumerate(errors.T)}
 
     holdout = {"share": 0.2, "by": "site"}
-    result = assay.Ablation(table, checks, "id", evaluate=hook, holdout=holdout, by="site").run()
+    result = assay.Ablation(
+        table, checks, "id", evaluate=hook, holdout=holdout, by="site", higher_is_better=False
+    ).run()
     assert share_with_verdict(result.stratum_effects) <= 0.05
 
 

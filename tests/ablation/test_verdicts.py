@@ -3,11 +3,29 @@ import pyarrow as pa
 import pytest
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
-from tests.ablation.studies import by, flagged, rows, sensor_study, verdict_test
+from tests.ablation.studies import by, flagged, rows, sensor_study
 
 import assay
 
-AGAINST_CONTROL = [-0.9, -1.3, -1.1, -0.7, -1.0]
+
+def reference(d, u, size, pool, per_row=None):
+    """delta, low, high and p by docs/statistics.md. `pool` has d, u and size for each control."""
+    repeats, s2, u2 = len(d), np.var(d, ddof=1), np.var(u, ddof=1)
+    shown = [
+        (np.var(d, ddof=1) - np.var(u, ddof=1)) * min(1, (size + 10) / (other + 10))
+        for d, u, other in pool
+    ]
+    floor = (1 + min(1, (5 / repeats) ** 0.5)) * np.mean(shown)
+    variance = s2 / repeats + max(0, s2 - max(0, 1 - 2 / repeats**0.5) * u2, floor)
+    luck = max(np.mean(shown), s2 - u2, 1e-9)
+    df = min(repeats - 1, int((3 + size // 10) * (1 + u2 / luck)))
+    if per_row is not None:
+        noise = np.var(per_row, ddof=1) / len(per_row)
+        df = (variance + noise) ** 2 // (variance**2 / df + noise**2 / (len(per_row) - 1))
+        variance += noise
+    delta, se = np.mean(d), variance**0.5
+    margin = se * stats.t.isf(0.025, df)
+    return [delta, delta - margin, delta + margin, 2 * stats.t.sf(abs(delta) / se, df)]
 
 
 def scripted(scores, **settings):
@@ -19,39 +37,35 @@ def scripted(scores, **settings):
         return scores[variant][seed]
 
     repeats = len(scores["full"])
+    settings.setdefault("higher_is_better", True)
     return assay.Ablation(table, checks, "id", evaluate=hook, repeats=repeats, **settings).run()
 
 
-@pytest.mark.parametrize(
-    ("against_full", "expected"),
-    [
-        ([-1.0] * 5, [-1.0, -1.68009, -0.31991, 0.015068]),
-        ([-1.2, -0.8, -1.0, -1.4, -0.6], [-1.0, -1.61736, -0.38264, 0.010845]),
-    ],
-)
-def test_known_answers(against_full, expected):
-    scores = {
-        "a": [0] * 5,
-        "control_1": -np.array(AGAINST_CONTROL),
-        "full": -np.array(against_full),
-    }
+def test_a_known_answer():
+    """With s2 = 0.05 and u2 = 0, se^2 is 0.05 / 5 + 2 * 0.05. One row has 3 degrees of freedom."""
+    scores = {"a": [0] * 5, "control_1": [1.9, 2.3, 2.1, 1.7, 2.0], "full": [2.0] * 5}
     (effect,) = rows(scripted(scores, higher_is_better=False).effects)
-    assert [effect[name] for name in ("delta", "low", "high", "p")] == pytest.approx(
-        expected, abs=1e-5
-    )
-    assert effect["paired_p"] == pytest.approx(0.000562, abs=1e-6)
+    margin = 3.182446 * 0.11**0.5
+    found = [effect[name] for name in ("delta", "low", "high")]
+    assert found == pytest.approx([-2, -2 - margin, -2 + margin])
     assert effect["verdict"] == "helps"
 
 
 def test_figures_match_scipy_and_statsmodels():
     generator = np.random.default_rng(1)
-    means = {"full": 0, "a": 9, "b": -7, "c": 0, "control_1": 0, "control_2": 0, "control_3": 0}
+    means = {"full": 0, "a": 29, "b": -17, "c": 0, "control_1": 0, "control_2": 0, "control_3": 0}
     scores = {name: generator.normal(mean, 1, 12) for name, mean in means.items()}
+    for name, spread in [("control_1", 2), ("control_3", 1.5)]:
+        scores[name] *= spread
     effects = rows(scripted(scores).effects)
-    for effect in effects:
+    pool = [
+        (scores[name] - scores[f"control_{size}"], scores[name] - scores["full"], size)
+        for size, name in enumerate("abc", 1)
+    ]
+    for effect, compared in zip(effects, pool, strict=True):
         own, control = scores[effect["variant"]], scores[effect["control"]]
         found = [effect[name] for name in ("delta", "low", "high", "p")]
-        assert found == pytest.approx(verdict_test(own - control, own - scores["full"]))
+        assert found == pytest.approx(reference(*compared, pool))
         paired = stats.ttest_rel(own, control)
         found = [effect[name] for name in ("paired_low", "paired_high", "paired_p")]
         assert found == pytest.approx([*paired.confidence_interval(), paired.pvalue])
@@ -64,12 +78,15 @@ def test_figures_match_scipy_and_statsmodels():
     assert [effect["verdict"] for effect in effects] == ["helps", "hurts", "inconclusive"]
 
 
-@pytest.mark.parametrize(("score", "p", "verdict"), [(0.1, 1, "inconclusive"), (0.3, 0, "helps")])
-def test_no_spread(score, p, verdict):
-    (effect,) = rows(
-        scripted({"full": [0.1] * 3, "a": [score] * 3, "control_1": [0.1] * 3}).effects
-    )
-    assert (effect["p"], effect["verdict"]) == (p, verdict)
+@pytest.mark.parametrize(
+    ("score", "repeats", "p", "verdict"),
+    [(0.1, 3, 1, "inconclusive"), (0.3, 3, 1 / 4, "inconclusive"), (0.3, 24, 1 / 25, "helps")],
+)
+def test_controls_that_score_alike_give_only_a_rank(score, repeats, p, verdict):
+    scores = {"full": [0.1] * repeats, "a": [score] * repeats, "control_1": [0.1] * repeats}
+    (effect,) = rows(scripted(scores).effects)
+    assert (effect["p"], effect["verdict"]) == (pytest.approx(p), verdict)
+    assert (effect["low"] > 0) == (verdict == "helps")
 
 
 @pytest.mark.parametrize("repeats", [1, 2])
@@ -128,7 +145,7 @@ def test_row_scores_add_the_holdouts_noise_in_every_cell():
         gain = (variant == "bad") * np.where(np.array(sites) == "x", 3, -2)
         values = generator.normal(size=len(holdout)) + gain
         scores.setdefault(variant.split("_")[0], []).append(values)
-        return pa.table({"id": holdout["id"], "gain": values})[::-1]
+        return pa.table({"id": holdout["id"], "accuracy": values})[::-1]
 
     holdout = {"share": 0.4, "by": "site"}
     result = assay.Ablation(table, checks, "id", evaluate=hook, holdout=holdout, by="site").run()
@@ -141,8 +158,9 @@ def test_row_scores_add_the_holdouts_noise_in_every_cell():
     ]:
         inside = np.isin(sites, list(members))
         d, u = (own - control)[:, inside], (own - full)[:, inside]
+        compared = (d.mean(1), u.mean(1), rows(result.effects)[0]["n_removed"])
         found = [effect[name] for name in ("delta", "low", "high", "p")]
-        assert found == pytest.approx(verdict_test(d.mean(1), u.mean(1), d.mean(0)))
+        assert found == pytest.approx(reference(*compared, [compared], d.mean(0)))
         assert effect["verdict"] == verdict
     assert [cells[name]["n"] for name in ("overall", "site=x", "site=y")] == [160, 120, 40]
     worst = by(result.worst_strata.filter("role = 'worst'"), "version")
@@ -154,7 +172,7 @@ def test_a_thin_cell_counts_each_holdout_row_once_and_gets_no_verdict():
     table, checks = flagged(200, bad=set(range(30)))
 
     def hook(train, *, seed, holdout, variant):
-        return {"id": holdout["id"], "right": [variant == "bad"] * len(holdout)}
+        return {"id": holdout["id"], "correct": [variant == "bad"] * len(holdout)}
 
     holdout = {"share": 0.2, "by": "site"}
     result = assay.Ablation(table, checks, "id", evaluate=hook, holdout=holdout, by="site").run()

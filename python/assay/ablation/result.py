@@ -58,6 +58,7 @@ class AblationResult:
         self._study = plan.study | {
             "ablation": plan.ablation
             | {"metric": self.metric, "higher_is_better": higher, "by": by}
+            | {"holdout_is_stored": True}
         }
         self.reused = reused
         self.notes = plan.notes + self._remarks(metrics, scores)
@@ -109,7 +110,9 @@ class AblationResult:
     def suggest_thresholds(self, tolerance: float) -> Relation:
         """`warn` and `error` shares for each injected check, from the harm that is tolerable."""
         failures = self._carried.get("failures")
-        return self._scored("_ablation_thresholds", failures, tolerance=tolerance)
+        return self._scored(
+            "_ablation_thresholds", self._carried["holdout"], failures, tolerance=tolerance
+        )
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page."""

@@ -1,0 +1,57 @@
+{# CTEs from assay_outcomes to assay_prediction_terms. #}
+{% macro _prediction_steps(scores, study) -%}
+{%- set ablation = study.ablation -%}
+{%- set measures = ablation.metrics | map(attribute='measure') | unique | list -%}
+{{ assay._labelling_steps(scores, study) }},
+
+-- The predictions beside what they predict.
+assay_predictions as {{ assay._not_materialized() }} (
+    select version, repeat, assay_scope, assay_cell, assay_targets.assay_row, assay_actual, assay_actual_label, assay_weight,
+        value as assay_predicted, label as assay_predicted_label, assay_positive
+    from assay_labelled_scores
+    join (
+        select *, {{ assay._spelled_number('assay_actual_label') }} as assay_actual from assay_outcomes where assay_actual_label is not null
+    ) as assay_targets on assay_targets.assay_row = assay_labelled_scores.assay_row
+    cross join (
+        {{ assay._positive_class('assay_held', ablation.positive) }}
+    ) as assay_class
+),
+
+-- One term for each prediction and metric.
+assay_prediction_terms as {{ assay._materialized() }} (
+    {{ assay._performance_terms('assay_predictions', measures, ['version', 'repeat', 'assay_scope', 'assay_cell'], 'assay_positive', ablation.threshold) }}
+)
+{%- endmacro %}
+
+
+{# CTEs that end in assay_labelled_scores: the predictions, with a label wherever they name a class.
+   Whole numbers name classes if the target's classes are numbers: any of many, or exactly the two that there are. #}
+{% macro _labelling_steps(scores, study) -%}
+{%- set reads_classes = [] -%}
+{%- for metric in study.ablation.metrics if assay._performance_metrics()[metric.measure].of == 'class' %}{% do reads_classes.append(metric) %}{% endfor -%}
+{%- set is_prediction = "metric = 'prediction' and " ~ assay._is_own_score(study) -%}
+{%- if reads_classes -%}
+-- Whether the numbers that are predicted are classes, and not chances.
+assay_number_kind as {{ assay._materialized() }} (
+    select count(case when value <> floor(value) or not (n_classes > 2 or value in (first_class, last_class)) then 1 end) = 0
+        and max(n_classes) > 0 as assay_names_classes
+    from {{ scores }} as assay_scores
+    cross join (
+        select count(distinct assay_class) as n_classes, min(assay_class) as first_class, max(assay_class) as last_class
+        from (select {{ assay._spelled_number('assay_actual_label') }} as assay_class from assay_held) as assay_numbered
+    ) as assay_classes
+    where {{ is_prediction }} and label is null
+),
+
+{% endif -%}
+-- The predictions.
+assay_labelled_scores as {{ assay._not_materialized() }} (
+    select version, repeat, assay_row, value,
+        {% if reads_classes %}case when assay_names_classes then coalesce(label, {{ assay._text(assay._bigint('value')) }}) else label end as {% endif %}label
+    from {{ scores }} as assay_scores
+    {%- if reads_classes %}
+    cross join assay_number_kind
+    {%- endif %}
+    where {{ is_prediction }}
+)
+{%- endmacro %}

@@ -1,0 +1,3 @@
+{% macro duckdb___joined_text(value, separator, rank) -%}
+    string_agg({{ value }}, {{ separator }} order by {{ rank }})
+{%- endmacro %}
