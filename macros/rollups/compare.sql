@@ -36,55 +36,71 @@
 {%- set bonett_price = assay._bonett_price('assay_total', 'assay_squares', 'n', 'assay_z') -%}
 
 with
--- The rows of both runs. Keys that are not integers in both are paired as text, so that 7 and 7.0 are one item.
-assay_runs as (
-    {%- for run in runs %}
-    select {{ loop.last | lower }} as assay_is_after
+{%- for run in runs %}
+{%- set side = 'after' if loop.last else 'before' %}
+-- The rows of the run {{ side }}. Keys that are not integers in both runs are paired as text, so that 7 and 7.0 are one item.
+assay_{{ side }}_rows as (
+    select
         {%- for column in key %}
         {%- set kinds = [assay._find_column(column, runs[0].types), assay._find_column(column, runs[1].types)] | select | map(attribute='kind') | list %}
-        {%- set text = assay._as_text(assay._column(column, run.types), assay._find_column(column, run.types)) %},
-        {{ assay._present(column, 'key', none if kinds == ['integer', 'integer'] else text, run.types) }} as {{ ids[loop.index0] }}
+        {%- set text = assay._as_text(assay._column(column, run.types), assay._find_column(column, run.types)) %}
+        {{ assay._present(column, 'key', none if kinds == ['integer', 'integer'] else text, run.types) }} as {{ ids[loop.index0] }},
         {%- endfor %}
-        {%- for stratum in run.by %},
-        {{ assay._as_text(stratum.sql, stratum.type) }} as {{ keys[loop.index0] }}
+        {%- for stratum in run.by %}
+        {{ assay._as_text(stratum.sql, stratum.type) }} as {{ keys[loop.index0] }},
         {%- endfor %}
-        {%- for metric in run.metrics %},
-        {{ assay._double(metric.value) }} as assay_x_{{ loop.index }}
+        {%- for metric in run.metrics %}
+        {{ assay._double(metric.value) }} as assay_x_{{ loop.index }}{{ ',' if not loop.last }}
         {%- endfor %}
     from {{ run.source }}
-    {%- if loop.first %}
-    union all
-    {%- endif %}
-    {%- endfor %}
 ),
 
--- The replicates of an item are averaged. It stays in the cell that it had before, if it had one.
+-- Its items, with their replicates added up.
+assay_{{ side }}_items as (
+    select {{ ids | join(', ') }}
+        {%- for stratum in by %}
+        {%- set value = keys[loop.index0] %},
+        {%- if side == 'before' %}
+        case when min({{ value }}) < max({{ value }})
+            then {{ assay._text(assay._fail(['the key ', assay._key_text(ids),
+                ' has several values of ' ~ assay._shown(stratum.name) ~ ' in one run. Add to key what tells those items apart.'])) }}
+            else min({{ value }}) end as {{ value }}
+        {%- else %}
+        min({{ value }}) as {{ value }}
+        {%- endif %}
+        {%- endfor %}
+        {%- for metric in metrics %}
+        {%- set i = loop.index %},
+        count(assay_x_{{ i }}) as assay_rows_{{ side }}_{{ i }}, sum(assay_x_{{ i }}) / nullif(count(assay_x_{{ i }}), 0) as assay_{{ side }}_{{ i }}
+        {%- if not metric.is_rate %},
+        max(abs(assay_x_{{ i }})) as assay_largest_{{ side }}_{{ i }}
+        {%- endif %}
+        {%- endfor %}
+    from assay_{{ side }}_rows
+    group by {{ ids | join(', ') }}
+),
+{% endfor %}
+-- The items side by side. An item stays in the cell that it had before, if it had one.
 -- The same values in another order can average to another last digit, which is no change.
 assay_items as {{ assay._materialized() if has_means }} (
     select
-        {%- for stratum in by %}
-        {%- set before = '(case when not assay_is_after then ' ~ keys[loop.index0] ~ ' end)' %}
-        case when min{{ before }} < max{{ before }}
-            then {{ assay._text(assay._fail(['the key ', assay._key_text(ids),
-                ' has several values of ' ~ assay._shown(stratum.name) ~ ' in one run. Add to key what tells those items apart.'])) }}
-            else coalesce(min{{ before }}, min(case when assay_is_after then {{ keys[loop.index0] }} end)) end as {{ keys[loop.index0] }},
+        {%- for value in keys %}
+        coalesce(assay_old.{{ value }}, assay_new.{{ value }}) as {{ value }},
         {%- endfor %}
         {%- for metric in metrics %}
-        {%- set i, x = loop.index, 'assay_x_' ~ loop.index %}
-        {%- set old, new = '(case when not assay_is_after then ' ~ x ~ ' end)', '(case when assay_is_after then ' ~ x ~ ' end)' %}
-        count{{ old }} as assay_rows_before_{{ i }},
-        count{{ new }} as assay_rows_after_{{ i }},
-        avg{{ old }} as assay_before_{{ i }},
-        {%- if metric.is_rate %}
-        avg{{ new }}
-        {%- else %}
-        case when abs(avg{{ new }} - avg{{ old }}) * 4e15
-            < count(*) * max(abs({{ x }})) then avg{{ old }}
-            else avg{{ new }} end
-        {%- endif %} as assay_after_{{ i }}{{ ',' if not loop.last }}
+        {%- set i = loop.index %}
+        assay_rows_before_{{ i }}, assay_rows_after_{{ i }}, assay_before_{{ i }},
+        {%- if not metric.is_rate %}
+        case when abs(assay_after_{{ i }} - assay_before_{{ i }}) * 4e15
+            < (assay_rows_before_{{ i }} + assay_rows_after_{{ i }}) * greatest(assay_largest_before_{{ i }}, assay_largest_after_{{ i }})
+            then assay_before_{{ i }} else assay_after_{{ i }} end as
+        {%- endif %} assay_after_{{ i }}{{ ',' if not loop.last }}
         {%- endfor %}
-    from assay_runs
-    group by {{ ids | join(', ') }}
+    from assay_before_items as assay_old
+    full join assay_after_items as assay_new
+        {%- for id in ids %}
+        {{ 'on' if loop.first else 'and' }} assay_old.{{ id }} = assay_new.{{ id }}
+        {%- endfor %}
 ),
 
 -- A row for each item and metric.

@@ -20,7 +20,7 @@
             {%- endif %}
             {%- endfor %}
         {%- endset %},
-        {{ assay._double('case assay_metric_number' ~ branches ~ ' end' if branches else 'null') }} as {{ figure }}
+        {{ assay._double('null' if not branches else figure ~ '_1' if metrics | length == 1 else 'case assay_metric_number' ~ branches ~ ' end') }} as {{ figure }}
         {%- endfor %}
     from {{ wide }}
     cross join {{ assay._metric_list(metrics) }}

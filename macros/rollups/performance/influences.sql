@@ -109,16 +109,18 @@ assay_classes_context as (
 {%- endmacro %}
 
 
-{# Both running sums start at an end of the cell: PostgreSQL and Spark add up any other frame anew for each row. #}
+{# A running sum starts at an end of the cell: PostgreSQL and Spark add up one that ends there anew for each row. #}
 {% macro _rank_context(rows, cell, with_precision) -%}
 {%- set partition = 'partition by ' ~ cell | join(', ') -%}
-{%- set sides = [('positives', 'assay_weight * assay_is'), ('negatives', 'assay_weight * (1 - assay_is)')] -%}
--- The weight of each class that scores at least as high as the row, and in the whole cell.
+{%- set frames = {'_above': '', '_tied': ' range between current row and current row', '': ' rows between unbounded preceding and unbounded following'} -%}
+-- The weight of each class that scores at least as high as the row, that ties with it, and that the whole cell has.
 assay_from_above as (
     select *
-        {%- for side, weight in sides %},
-        sum({{ weight }}) over ({{ partition }} order by assay_score desc) as assay_{{ side }}_above,
-        sum({{ weight }}) over ({{ partition }} order by assay_score desc rows between unbounded preceding and unbounded following) as assay_{{ side }}
+        {%- for side, weight in [('positives', 'assay_is'), ('negatives', '(1 - assay_is)')] %}
+        {%- for name, frame in frames.items() %},
+        sum(assay_weight * {{ weight }}) over ({{ partition }}
+            order by assay_score desc{{ frame }}) as assay_{{ side }}{{ name }}
+        {%- endfor %}
         {%- endfor %}
     from {{ rows }}
 ),
@@ -127,18 +129,19 @@ assay_from_above as (
 assay_ranks_context as (
     select *,
         case when assay_is = 1 then assay_negatives else assay_positives end as assay_opposed,
-        case when assay_is = 1
-            then assay_negatives - assay_negatives_above + sum({{ sides[1][1] }}) over assay_upwards
-            else assay_positives + assay_positives_above - sum({{ sides[0][1] }}) over assay_upwards end / 2 as assay_beaten
+        case when assay_is = 1 then assay_negatives - assay_negatives_above + assay_negatives_tied / 2
+            else assay_positives_above - assay_positives_tied / 2 end as assay_beaten
         {%- if with_precision %}
         {%- set above = 'nullif(assay_positives_above + assay_negatives_above, 0)' %},
         coalesce(assay_positives_above / {{ above }}, 0) as assay_precision,
-        coalesce(sum({{ sides[0][1] }} / {{ above }}) over assay_upwards, 0) as assay_lift,
-        coalesce(sum({{ sides[0][1] }} * assay_positives_above
+        coalesce(sum(assay_weight * assay_is / {{ above }}) over assay_upwards, 0) as assay_lift,
+        coalesce(sum(assay_weight * assay_is * assay_positives_above
             / power({{ above }}, 2)) over assay_upwards, 0) as assay_dilution
         {%- endif %}
     from assay_from_above
+    {%- if with_precision %}
     window assay_upwards as ({{ partition }} order by assay_score)
+    {%- endif %}
 )
 {%- endmacro %}
 
