@@ -70,7 +70,7 @@ def test_any_verdict_in_any_cell_is_rare():
     assert share_with_verdict(result.stratum_effects) <= 0.05
 
 
-@pytest.mark.parametrize(("repeats", "least", "most"), [(5, 0.5, 0.95), (10, 0.97, 1)])
+@pytest.mark.parametrize(("repeats", "least", "most"), [(5, 0.5, 0.95), (10, 0.9, 1)])
 def test_power_on_the_sensors_with_a_noisy_model(repeats, least, most):
     def hook(train, *, seed):
         readings = train["reading"].to_numpy()

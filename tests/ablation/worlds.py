@@ -211,10 +211,11 @@ def arrow(rows, empty):
     return table.cast(pa.schema(fields))
 
 
-def study(checks=(), **ablation):
+def study(checks=(), strategies=("drop_each",), **ablation):
     """A parsed study, with `ablation` put in as the macros read it."""
     listed = [{"name": name, "expr": "true"} for name in checks or ["any"]]
-    parsed = call("_study", {"key": "id", "checks": listed, "ablation": {}})
+    settings = {"key": "id", "checks": listed, "ablation": {"strategies": list(strategies)}}
+    parsed = call("_study", settings)
     return parsed | {"ablation": parsed["ablation"] | ablation}
 
 

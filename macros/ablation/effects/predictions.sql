@@ -55,3 +55,13 @@ assay_labelled_scores as {{ assay._not_materialized() }} (
     where {{ is_prediction }}
 )
 {%- endmacro %}
+
+
+{# A table of the metrics that the study computes: assay_name, assay_measure (the name in `performance`) and assay_sign. #}
+{% macro _asked_metrics(study) -%}
+    (values
+        {%- for metric in study.ablation.metrics %}
+        ({{ assay._text(assay._literal(metric.name)) }}, {{ assay._literal(metric.measure) }}, {{ metric.sign }}){{ ',' if not loop.last }}
+        {%- endfor %}
+    ) as assay_asked (assay_name, assay_measure, assay_sign)
+{%- endmacro %}

@@ -104,11 +104,7 @@ assay_terms as {{ assay._not_materialized() }} (
     union all
     select version, repeat, assay_name, assay_row, null, assay_scope, assay_sign * value
     from assay_prediction_terms
-    join (values
-        {%- for metric in ablation.metrics %}
-        ({{ assay._text(assay._literal(metric.name)) }}, {{ assay._literal(metric.measure) }}, {{ metric.sign }}){{ ',' if not loop.last }}
-        {%- endfor %}
-    ) as assay_asked (assay_name, assay_measure, assay_sign) on assay_measure = metric
+    join {{ assay._asked_metrics(study) }} on assay_measure = metric
     {%- endif %}
 )
 {%- endmacro %}
