@@ -15,31 +15,10 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import get_scorer, make_scorer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
-from threadpoolctl import threadpool_limits
+from tests.evaluator.tables import rows
 
 import assay
 from assay.ablation.identity import Identity
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    """OpenMP's threads spin against each other on a busy machine."""
-    with threadpool_limits(1):
-        yield
-
-
-def rows(n=300):
-    random = np.random.default_rng(0)
-    x = random.normal(size=n)
-    site = random.choice(["a", "b", "c"], n)
-    return {
-        "id": np.arange(n),
-        "x": x,
-        "site": site,
-        "amount": 3 * x + 10 * (site == "b") + random.normal(size=n) + 20,
-        "label": x + random.normal(size=n) > 0,
-        "grade": np.digitize(x + random.normal(size=n), [-0.5, 0.5]),
-    }
 
 
 def run(hook, table, seed=0):
@@ -69,7 +48,7 @@ def test_scores_per_row_average_to_scikit_learns(target, estimator, scoring):
     assert scored[scoring].to_numpy().mean() == pytest.approx(expected)
 
 
-def test_a_metric_that_is_no_mean_makes_all_of_them_numbers():
+def test_outside_a_study_it_gives_numbers_in_place_of_predictions():
     data = rows()
     x, y = data["x"][:, None], data["label"]
     model = make_pipeline(StandardScaler(), LogisticRegression()).fit(x[:200], y[:200])

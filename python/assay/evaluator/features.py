@@ -1,5 +1,6 @@
 """Turns Arrow columns into the numbers that a model takes."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -33,16 +34,17 @@ def is_text(column: pa.ChunkedArray) -> bool:
 
 
 def encode(
-    train: pa.Table, holdout: pa.Table
+    train: pa.Table, holdout: pa.Table, categories: Collection[str] = ()
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], list[bool]]:
     """Both tables as matrices, and which columns hold codes of categories. NaN is missing.
 
-    Categories are learned from `train` alone; a rare or unseen one counts as missing.
+    Text and the columns `categories` hold categories. They are learned from `train` alone, and a
+    rare or unseen one counts as missing.
     """
     columns, categorical = [], []
     for name in train.column_names:
         both = [plain(train[name]), plain(holdout[name])]
-        categorical.append(is_text(both[0]))
+        categorical.append(is_text(both[0]) or name in categories)
         if categorical[-1]:
             common = _commonest(both[0])
             both = [pc.index_in(column.cast(common.type), common) for column in both]
@@ -50,7 +52,8 @@ def encode(
         # A column with no values teaches nothing, and some estimators refuse it.
         columns.append((np.zeros_like(seen) if np.isnan(seen).all() else seen, held))
     seen_columns, held_columns = zip(*columns, strict=True)
-    return np.column_stack(seen_columns), np.column_stack(held_columns), categorical
+    # Column by column in memory, as they are copied here and as most estimators read them.
+    return np.array(seen_columns).T, np.array(held_columns).T, categorical
 
 
 def _commonest(column: pa.ChunkedArray) -> pa.Array:
