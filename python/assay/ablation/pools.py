@@ -1,13 +1,17 @@
 """Where evaluations run: here, in threads or processes, or on a user's executor."""
 
 import os
+import pickle
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any
 
+from assay.ablation.own_code import is_own
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import call
 
@@ -24,6 +28,42 @@ class _Here(Executor):
         return future
 
 
+class _Elsewhere(Executor):
+    """A library's executor, whose workers may lack the user's modules or hold older ones."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor = executor
+        packages = {name.partition(".")[0] for name in [*sys.modules]} - {"__main__"}
+        self._own = [sys.modules[name] for name in packages if is_own(name) and name in sys.modules]
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        work = self._pickled(partial(fn, *args, **kwargs))
+        # Dask never answers for a task that it cannot unpickle. This one holds only what every
+        # Python has, so a missing module is an error inside the task, which is reported.
+        return self._executor.submit(eval, "loads(work)()", {"loads": pickle.loads, "work": work})
+
+    def _pickled(self, work: object) -> bytes:
+        """With the user's own code in it, unless that holds something such as a connection."""
+        import cloudpickle  # type: ignore[import-untyped, unused-ignore]
+
+        registered = cloudpickle.list_registry_pickle_by_value()
+        modules = {
+            m for m in self._own if m.__name__ not in registered and m.__name__ in sys.modules
+        }
+        for module in modules:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            with suppress(Exception):
+                return bytes(cloudpickle.dumps(work))
+        finally:
+            for module in modules:
+                cloudpickle.unregister_pickle_by_value(module)
+        try:
+            return bytes(cloudpickle.dumps(work))
+        except TypeError as error:
+            raise pickle.PicklingError(str(error)) from error
+
+
 @contextmanager
 def executing(
     workers: int | None = None, pool: str = "processes", executor: Executor | None = None
@@ -38,7 +78,8 @@ def executing(
                 f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}."
                 " For Dask, pass client.get_executor()."
             )
-        yield executor, workers or os.cpu_count() or 1
+        is_here = isinstance(executor, ThreadPoolExecutor) or is_own(type(executor).__module__)
+        yield executor if is_here else _Elsewhere(executor), workers or os.cpu_count() or 1
     elif workers is None or workers == 1:
         yield _Here(), 1
     elif pool == "threads":
