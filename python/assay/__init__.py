@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from assay.api.recipes import apply
     from assay.api.rollups import rollup, worst_stratum
     from assay.api.sampling import folds, quotas, sample, split
+    from assay.api.slices import weak_slices
     from assay.api.suggest import suggest
     from assay.evaluator import sklearn_evaluator
     from assay.io.sources import Csv
@@ -32,6 +33,7 @@ _MODULES = {
     "api.suggest": ["suggest"],
     "api.recipes": ["apply"],
     "api.performance": ["performance"],
+    "api.slices": ["weak_slices"],
     "api.rollups": ["rollup", "worst_stratum"],
     "api.sampling": ["folds", "quotas", "sample", "split"],
     "io.sources": ["Csv"],
@@ -61,6 +63,7 @@ __all__ = [
     "sklearn_evaluator",
     "split",
     "suggest",
+    "weak_slices",
     "worst_stratum",
 ]
 

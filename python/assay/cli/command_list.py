@@ -20,4 +20,5 @@ MODULES = {
     "suggest": "suggest",
     "apply": "recipes",
     "performance": "performance",
+    "weak-slices": "slices",
 }
