@@ -22,7 +22,7 @@
         }) %}
     {% endfor %}
 
-    {% set branches = ['case when ' ~ assay._is_missing(column) ~ ' then ' ~ column] %}
+    {% set branches = ['case when ' ~ assay._is_missing(column, type if type.kind else none) ~ ' then ' ~ column] %}
     {% if check.kind == 'outside' and edges | length == 2 %}
         {% set low, high = edges %}
         {% do branches.append('when ' ~ column ~ ' - ' ~ low.bound ~ ' <= ' ~ high.bound ~ ' - ' ~ column ~ ' then ' ~ low.value) %}

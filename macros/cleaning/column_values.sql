@@ -26,7 +26,10 @@
    column rather than change: a new file may hold only whole numbers where the training rows did not. #}
 {% macro _column_value(value, type, repair) %}
     {% set numbers, moments = ['integer', 'float', 'decimal'], ['date', 'timestamp', 'timestamptz'] %}
-    {% if type.kind in numbers and value is string and modules.re.fullmatch('[-+]?[0-9]+([.][0-9]*)?[eE][-+]?[0-9]+', value) %}
+    {% if type.kind == 'decimal' and value is string and modules.re.fullmatch('-?[0-9]+[.][0-9]+', value) %}
+        {# A recipe holds as text a decimal that has too many digits for a float. #}
+        {% do return(assay._in_type(assay._literal(value), type)) %}
+    {% elif type.kind in numbers and value is string and modules.re.fullmatch('[-+]?[0-9]+([.][0-9]*)?[eE][-+]?[0-9]+', value) %}
         {# dbt's YAML reads 1e6 as text. #}
         {% set value = value | float %}
     {% endif %}

@@ -3,10 +3,10 @@
     {% set type = assay._repaired_type(repair, column_type) %}
     {% set column = assay._identifier(repair.column) %}
     {% set present -%}
-        (select {{ column }} as assay_value from {{ passing }} where not {{ assay._is_missing(column) }}) as assay_present
+        (select {{ column }} as assay_value from {{ passing }} where not {{ assay._is_missing(column, type if type.kind else none) }}) as assay_present
     {%- endset %}
     {% do return(assay._mean_fill(present, type) if repair.kind == 'mean'
-        else assay._median_fill(present) if repair.kind == 'median' else assay._mode_fill(present)) %}
+        else assay._median_fill(present) if repair.kind == 'median' else assay._mode_fill(present, type)) %}
 {% endmacro %}
 
 
@@ -23,11 +23,11 @@
 
 
 {# The least of the most frequent values. #}
-{% macro _mode_fill(present) -%}
+{% macro _mode_fill(present, type) -%}
     select (
         select assay_value
         from (select assay_value, count(*) as assay_rows from {{ present }} group by assay_value) as assay_counted
-        order by assay_rows desc, {{ assay._sort_term('assay_value', false) }}
+        order by assay_rows desc, {{ assay._sort_term('assay_value', false, type if type.kind else none) }}
         limit 1
     ) as assay_fill
 {%- endmacro %}

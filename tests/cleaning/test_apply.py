@@ -1,12 +1,14 @@
 """A recipe gives the cleaned table, from Python and from the command."""
 
 import datetime as dt
+from decimal import Decimal
 from pathlib import Path
 
 import pyarrow as pa
 import pytest
 
 import assay
+from assay.io.yaml_files import to_yaml
 
 TABLE = pa.table(
     {
@@ -122,3 +124,21 @@ def test_the_command_says_what_it_did(cli):
         "Kept 3 of 4 rows.",
     ]
     assert assay.apply("data.csv", "recipe.yml", serving=True).shape == (4, 3)
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [
+        (Decimal("0.12345678901234567891"), pa.decimal128(38, 20)),
+        (dt.time(9, 30), None),
+        (dt.timedelta(days=1, seconds=5), None),
+        (dt.datetime(2024, 1, 2, 3, tzinfo=dt.UTC), None),
+        (0.10000000149011612, pa.float32()),
+        ("NO", pa.dictionary(pa.int8(), pa.string())),
+    ],
+)
+def test_a_learned_value_survives_the_file(tmp_path, value, kind):
+    step = {"column": "x", "not_null": True, "action": "repair", "repair": "mode", "value": value}
+    (tmp_path / "recipe.yml").write_text(to_yaml(recipe(step)))
+    result = assay.apply(pa.table({"x": pa.array([value, None], kind)}), tmp_path / "recipe.yml")
+    assert result.aggregate("count(x), count(distinct x)").fetchall() == [(2, 1)]

@@ -42,7 +42,7 @@ assay_groups as (
         {%- for name in features %}
         {%- set column = assay._identifier(name) %}
         {{ 'case when not assay_names_' ~ (identifying.index(name) + 1) ~ ' then ' ~ column ~ ' end' if name in identifying
-            else assay._unless_nan(column, column) if types[name].kind == 'float' else column }}{{ ',' if not loop.last }}
+            else assay._unless_nan(column, column, types[name]) if types[name].kind == 'float' else column }}{{ ',' if not loop.last }}
         {%- endfor %}
     having count(*) > 1
 ),
@@ -68,5 +68,6 @@ assay_copies as (
 {# A column as min() takes it on every engine. #}
 {% macro _comparable(name, types) %}
     {% set column, kind = assay._identifier(name), types[name].kind %}
-    {% do return(assay._unless_nan(column, column) if kind == 'float' else 'cast(' ~ column ~ ' as integer)' if kind == 'boolean' else column) %}
+    {% do return(assay._unless_nan(column, column, types[name]) if kind == 'float'
+        else 'cast(' ~ column ~ ' as integer)' if kind == 'boolean' else column) %}
 {% endmacro %}

@@ -64,7 +64,7 @@ RECIPE = {
         _repair("Mixed Case", "clip", gt={"column": "price"}),
         _repair("item", "mode", length=[1, 2], value="O'Brien"),
         _repair("day", "clip", gt=dt.datetime(2024, 1, 9, 12)),
-        _repair("moment", "clip", le="2024-01-02 03:00:00"),
+        _repair("moment", "clip", lt="2024-01-02 03:00:00"),
         _repair("instant", {"value": dt.datetime(2024, 1, 1, tzinfo=dt.UTC)}, expr="flag"),
         _repair("flag", {"value": False}, not_null=True),
         _repair("hit", {"value": 0.5}, eq=1),
