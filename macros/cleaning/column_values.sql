@@ -29,6 +29,9 @@
     {% if type.kind == 'decimal' and value is string and modules.re.fullmatch('-?[0-9]+[.][0-9]+', value) %}
         {# A recipe holds as text a decimal that has too many digits for a float. #}
         {% do return(assay._in_type(assay._literal(value), type)) %}
+    {% elif type.kind == 'interval' and value is string %}
+        {# A recipe holds a duration as Python writes it: 1 day, 0:00:05. #}
+        {% do return('cast(' ~ assay._literal(value.replace(',', '')) ~ ' as ' ~ type.type ~ ')') %}
     {% elif type.kind in numbers and value is string and modules.re.fullmatch('[-+]?[0-9]+([.][0-9]*)?[eE][-+]?[0-9]+', value) %}
         {# dbt's YAML reads 1e6 as text. #}
         {% set value = value | float %}
