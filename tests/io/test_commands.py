@@ -12,11 +12,14 @@ from pathlib import Path
 import click
 import duckdb
 import pytest
+import sqlglot
 
 from assay import cli as commands
+from assay.cli.sql_layout import laid_out
 from assay.cli.terminal import number, print_rows, to_json
 from assay.runtime import progress
 from assay.runtime.errors import HookError
+from assay.runtime.macros import DIALECTS, render
 
 ALL = ["--share", 1]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and terminals")
@@ -89,6 +92,37 @@ def test_printed_sql_runs_on_a_table_named_after_the_file(cli, name):
     con = duckdb.connect()
     con.execute(f'create table "{name}" as select range as id from range(5)')
     assert len(con.sql(sql).fetchall()) == 2
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_printed_sql_differs_from_the_macros_in_white_space_alone(cli, dialect):
+    label = "it's  ${x} -- a\n  /* b */ \\"
+    shares = {label: 0.5, "b": 0.5}
+    options = [f"--share={name}={share}" for name, share in shares.items()]
+    printed = cli("split", "t.csv", *options, "--key", "id", "--sql", "--dialect", dialect).stdout
+    rendered = render("split", "t", shares, key=["id"], dialect=dialect)
+
+    def tokens(sql):
+        found = sqlglot.tokenize(sql, dialect)
+        return [(sql[t.start : t.end + 1], [c.strip() for c in t.comments]) for t in found]
+
+    assert tokens(printed) == tokens(rendered)
+    assert max(map(len, printed.splitlines())) <= 160
+
+
+def test_sql_is_indented_and_wrapped():
+    columns = ", ".join(f"column_{i}" for i in range(14))
+    sql = f"with a as (\n-- Why.\nselect {columns} -- All.\n  from t\n   )\n\n\n select * from a"
+    assert laid_out(sql, "duckdb").splitlines() == [
+        "with a as (",
+        "    -- Why.",
+        f"    select {columns[: columns.index(' column_10')]}",
+        "        column_10, column_11, column_12, column_13 -- All.",
+        "    from t",
+        ")",
+        "",
+        "select * from a",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -171,7 +205,8 @@ def test_a_command_imports_nothing_heavy(saved, start):
     saved("id,ok\n1,true\n")
     report = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     _, modules = start("rollup", "data.csv", before=report).communicate()
-    assert {"duckdb", "numpy", "pandas", "pyarrow", "rich"} & set(modules.split()) == {"duckdb"}
+    heavy = ["adbc_driver_manager", "fastexcel", "numpy", "pandas", "pyarrow", "rich", "sqlglot"]
+    assert {"duckdb", *heavy} & set(modules.split()) == {"duckdb"}
 
 
 @posix

@@ -146,6 +146,7 @@ def test_a_column_in_doubt_stops_only_what_uses_it(saved, content, message):
         (['"1.234,5"', "2"], [1234.5, 2.0]),
         (['"1 234,5"', '"1\u00a0000"'], [1234.5, 1000.0]),
         (['"1,2"', "3"], ["1,2", "3"]),
+        (["０．５", "2"], [0.5, 2.0]),
         (["1.234", "12"], [1.234, 12.0]),
         (["yes", "no"], ["yes", "no"]),
         (["TRUE", " false"], [True, False]),
@@ -215,6 +216,21 @@ def test_the_last_row_has_a_say_in_the_type(saved, early, late, values):
 )
 def test_other_columns_settle_the_decimal_mark(saved, content, row):
     assert assay.sample(saved(content), share=1).fetchall() == [row]
+
+
+def test_a_file_with_both_decimal_marks_settles_nothing(read, saved):
+    assert read(saved("a\tb\tc\n1.234\t0.5\t1.000,5\n")) == {
+        "a": ["1.234"],
+        "b": [0.5],
+        "c": [1000.5],
+    }
+
+
+def test_text_that_would_surprise_is_pointed_out(read, saved, capsys):
+    read(saved("n,zip,city\n1,007,e\u0301\n2,12,a\n(3),13,b\n"))
+    first, second = capsys.readouterr().err.splitlines()
+    assert "the column 'n' is text, since it holds '(3)'" in first
+    assert "in 'city', some accents are characters of their own" in second
 
 
 def test_a_word_for_missing_among_numbers_holds_for_the_file(read, saved, capsys):

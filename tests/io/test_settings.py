@@ -80,6 +80,7 @@ def test_a_file_from_windows_is_read(saved, encoding):
         ("a: 1\nb: {c: [a], d: a}\na: 2", "line 3: the key 'a' is repeated"),
         ("a: [1\nb: 2", "line 2: .*from line 1"),
         ("a:\n\tb: 1", "line 2: .*spaces and not tabs"),
+        ("a:\u00a01\nb: 2", "no-break space"),
         ("a: 2024-02-30", "line 1: '2024-02-30' is not valid"),
         ("a: " + "9" * 5000, "line 1: .* is not valid"),
         ("a: &a [*a]", "names no finished anchor"),

@@ -15,6 +15,7 @@ import click
 
 from assay.cli.command_list import MODULES
 from assay.cli.terminal import say, say_lines
+from assay.io.postgres import set_aside_password
 from assay.runtime.errors import AssayError, HookError
 
 _BAD_INPUT = 2
@@ -37,6 +38,10 @@ class _Commands(click.Group):
         module = import_module(f"assay.cli.{MODULES[cmd_name]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """No command sees a password, so none can print it or write it into a report."""
+        return super().parse_args(ctx, list(map(set_aside_password, args)))
 
     def invoke(self, ctx: click.Context) -> Any:
         """Whatever goes wrong is one message, and never the exit code of a failed gate."""

@@ -14,6 +14,7 @@ from assay.cli.options import by_option, shared_options
 from assay.cli.terminal import print_rows, say, say_lines, to_json
 from assay.io.formats import copy, format_of, output_format
 from assay.io.outputs import Batch, refuse_to_replace, together, whole_file, write_table
+from assay.io.postgres import is_address
 from assay.io.sources import Csv, Table, open_table
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import identifier
@@ -53,14 +54,14 @@ class Invocation:
         """The table that an argument names. Under --sql nothing is read, and it has no columns."""
         first = not self.session.known_columns
         format = format_of(Path(data))
-        if first or format == "duckdb":
+        if first or format == "duckdb" or is_address(data):
             table = table or self.table
         if self.sql:
             return Table.unread(self.session, table or Path(data).name.split(".")[0], self.dialect)
         options = dict(self.csv_options)
         if not first and format != "workbook":
             options.pop("sheet", None)
-        source = Csv(data, **options) if options and not table else data
+        source = Csv(data, **options) if options and not (table or is_address(data)) else data
         opened = open_table(self.session, source, table)
         if first:
             self._as_json = opened.as_json
@@ -94,7 +95,7 @@ class Invocation:
         A `report` is a summary meant for people; otherwise the rows are the user's own data.
         """
         if self.sql:
-            _print(query)
+            self.print_sql(query)
         elif self.out:
             self.write(query, self.out, report=report)
         elif self.format == "text":
@@ -112,6 +113,11 @@ class Invocation:
                 query = self._with_json_types(query, self.format)
             copy(self.session, query, scratch, self.format, report=report)
             _print_file(scratch)
+
+    def print_sql(self, query: str) -> None:
+        from assay.cli.sql_layout import laid_out
+
+        _print(laid_out(query, self.dialect))
 
     def emit_json(self, document: object) -> None:
         """Print one JSON document, or write it to --out."""

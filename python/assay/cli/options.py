@@ -32,7 +32,7 @@ def shared_options() -> dict[str, list[click.Option]]:
             _option("--dialect", "The engine for --sql.", type=click.Choice(DIALECTS)),
         ],
         "input": [
-            _option("--table", "The table to read from a DuckDB file.", metavar="NAME"),
+            _option("--table", "The table in a DuckDB file or in PostgreSQL.", metavar="NAME"),
             _option("--sheet", "The sheet to read from a workbook.", metavar="NAME"),
             _option("--delimiter", "CSV: what separates the fields.", metavar="CHAR"),
             _option("--decimal", "CSV: the decimal mark, . or ,", metavar="CHAR"),

@@ -7,8 +7,9 @@ import shutil
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from typing import Any
 
 import click
 
@@ -84,7 +85,7 @@ def _jsonable(value: object) -> object:
 
 def _column(name: str, values: list[object]) -> list[str]:
     """A heading, a rule and the cells, all of one width."""
-    cells = [escaped(name), *_cells(values)]
+    cells = [escaped(name), *_told_apart(values, _cell)]
     widths = list(map(_width, cells))
     widest = max(widths)
     numeric = all(value is None or type(value) in (int, float, Decimal) for value in values)
@@ -95,13 +96,17 @@ def _column(name: str, values: list[object]) -> list[str]:
     return [padded[0], "-" * widest, *padded[1:]]
 
 
-def _cells(values: list[object]) -> list[str]:
-    """Values as cells, in which no two different texts look the same."""
+def told_apart(texts: Sequence[str]) -> list[str]:
+    """The same texts, with any that look alike but differ in quotes and with escapes."""
+    return _told_apart(texts, escaped)
+
+
+def _told_apart(values: Sequence[Any], shown: Callable[[Any], str]) -> list[str]:
     distinct = {value for value in values if isinstance(value, str | None)}
-    looks = Counter(_look(_cell(value)) for value in distinct)
+    looks = Counter(_look(shown(value)) for value in distinct)
     return [
-        _spelled_out(value) if isinstance(value, str) and looks[_look(cell)] > 1 else cell
-        for value, cell in zip(values, map(_cell, values), strict=True)
+        _spelled_out(value) if isinstance(value, str) and looks[_look(text)] > 1 else text
+        for value, text in zip(values, map(shown, values), strict=True)
     ]
 
 

@@ -104,6 +104,8 @@ def read_yaml(path: Path) -> Any:
         context = error.context and error.context_mark
         within = f" ({error.context} from line {context.line + 1})" if context else ""
         remedy = _STRAY_CHARACTER if "cannot start any token" in str(error.problem) else ""
+        if b":\xc2\xa0" in content:
+            remedy += " A colon is followed by a no-break space. Type a plain space there."
         raise AssayError(f"{path}{line}: {error.problem}{within}.{remedy}") from None
     except yaml.YAMLError as error:
         reason = str(error).splitlines()[0]

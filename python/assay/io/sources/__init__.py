@@ -8,7 +8,15 @@ from typing import Any, TypeAlias
 
 from assay.io.formats import format_of
 from assay.io.notes import note
-from assay.io.sources.databases import connection_of, open_database, open_name, open_relation
+from assay.io.postgres import is_address
+from assay.io.sources.databases import (
+    Postgres,
+    connection_of,
+    open_database,
+    open_name,
+    open_postgres,
+    open_relation,
+)
 from assay.io.sources.delimited import open_delimited
 from assay.io.sources.frames import open_frame
 from assay.io.sources.json_lines import open_json
@@ -19,10 +27,10 @@ from assay.io.sources.table import POSITION, Table
 from assay.runtime.errors import AssayError
 from assay.runtime.session import Connection, Relation, Session
 
-__all__ = ["POSITION", "Csv", "Source", "Table", "Workbook", "open_table", "opened"]
+__all__ = ["POSITION", "Csv", "Postgres", "Source", "Table", "Workbook", "open_table", "opened"]
 
 Source: TypeAlias = Any
-"""A path or glob, a `Csv`, an Arrow, pandas or Polars frame, a relation or a table's name."""
+"""A path or glob, a `Csv`, a `Workbook`, a `Postgres`, a frame, a relation or a table's name."""
 
 
 @contextmanager
@@ -33,7 +41,11 @@ def opened(source: Source, con: Connection | None = None) -> Iterator[Table]:
 
 
 def open_table(session: Session, source: Source, table: str | None = None) -> Table:
-    """`table` names one in a DuckDB file."""
+    """`table` names one in a DuckDB file, or at a PostgreSQL address."""
+    if isinstance(source, Postgres):
+        return open_postgres(session, source.address, source.table)
+    if is_address(source):
+        return open_postgres(session, source, table)
     if isinstance(source, Relation):
         return open_relation(session, source)
     if isinstance(source, Csv):

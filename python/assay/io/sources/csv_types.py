@@ -1,5 +1,6 @@
 """Types the text of a CSV file or a sheet, by what each column and the whole file show."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
@@ -7,7 +8,12 @@ from assay.io.notes import note
 from assay.io.sources.date_kinds import date_kinds, other_dates
 from assay.io.sources.inference import settle, typed
 from assay.io.sources.kinds import BOOLEAN, MISSING_WORDS, NOTHING, Kind
-from assay.io.sources.number_kinds import POINT_OR_THOUSANDS, numbers_with, numbers_with_any_mark
+from assay.io.sources.number_kinds import (
+    POINT_OR_THOUSANDS,
+    number_pattern,
+    numbers_with,
+    numbers_with_any_mark,
+)
 from assay.io.sources.options import Csv
 from assay.io.sources.remedies import two_spellings
 from assay.io.sources.table import Table
@@ -15,6 +21,8 @@ from assay.runtime.macros import identifier, literal
 
 # A column of nothing but values such as 555 123 456 holds telephone numbers or other codes.
 _UNLIKE_A_CODE = "not regexp_full_match(assay_value, '[0-9]{3}([ .][0-9]{3}){2,}')"
+# Beside 3.05, -2 or 0.1234, the values 3.1 and 3.10 are one measurement and not two versions.
+_UNLIKE_A_VERSION = "regexp_matches(assay_value, '[.,]0[0-9]|[-eE]|[.,][0-9]{4}')"
 
 
 def with_types(text: Table, options: Csv, known_mark: str | None = None) -> Table:
@@ -41,41 +49,54 @@ def with_types(text: Table, options: Csv, known_mark: str | None = None) -> Tabl
     text = _with_words_missing(text, words, among)
     kinds |= among
 
-    mark = options.decimal or _mark(kinds, options.delimiter, known_mark)
-    if not options.decimal:
-        # Without evidence for a comma, a point is a decimal mark, unless semicolons hint otherwise.
-        usual = mark or (None if options.delimiter == ";" else ".")
-        waiting = [
-            name
-            for name, kind in kinds.items()
-            if (kind.needs_mark and (kind.mark != mark or kind.doubt) and (mark or not kind.doubt))
-            or (kind is POINT_OR_THOUSANDS and usual)
-        ]
+    mark = options.decimal
+    if not mark:
+        marks = _marks(kinds.values(), options.delimiter, known_mark)
+        mark = next(iter(marks)) if len(marks) == 1 else None
+        # With no sign of either mark, 1.234 is a fraction, unless semicolons hint at a comma.
+        usual = mark or (None if marks or options.delimiter == ";" else ".")
+        waiting = [name for name, kind in kinds.items() if _waits(kind, mark, usual)]
         kinds = {name: kind for name, kind in kinds.items() if name not in waiting}
         kinds |= settle(text, candidates(waiting, usual or "."))
-    for name in [name for name in names if name in kinds and name not in as_numbers]:
-        if kinds[name].grouped and text.first_text(name, _UNLIKE_A_CODE) is None:
-            del kinds[name]
-        elif kinds[name].type == "DOUBLE" and (pair := _codes(text, name)):
-            del kinds[name]
-            note(
-                f"{text.files[0]}: the column {name!r} holds both {pair[0]} and {pair[1]}, so it is"
-                " kept as text. --number reads it as numbers."
-            )
-    if grouped := [name for name, kind in kinds.items() if kind.grouped]:
-        reading = "1,234.5" if mark == "." else "1.234,5"
-        note(f"{text.files[0]}: thousands are grouped as in {reading} in {_listed(grouped)}.")
+
+    _note_spoiled(text, [name for name in names if name not in kinds], mark or ".")
+    kinds = {n: kind for n, kind in kinds.items() if n in as_numbers or not _codes(text, n, kind)}
+    if mark and (grouped := [name for name, kind in kinds.items() if kind.grouped]):
+        example = "1,234.5" if mark == "." else "1.234,5"
+        note(
+            f"{text.files[0]}: the numbers in {_listed(grouped)} are taken to be written like {example}."
+        )
     return typed(text, kinds, replace(options, decimal=mark))
 
 
-def _mark(kinds: dict[str, Kind], delimiter: str | None, known: str | None) -> str | None:
-    """The decimal mark, if the columns that show one agree."""
-    found = [kind for kind in kinds.values() if kind.mark and not kind.doubt]
-    marks = {kind.mark for kind in found if not kind.needs_mark} | {known} - {None}
+def _marks(kinds: Iterable[Kind], delimiter: str | None, known: str | None) -> set[str]:
+    """The decimal marks that the columns show."""
+    shown = [(kind.mark, kind) for kind in kinds if kind.mark]
+    marks = {mark for mark, kind in shown if not kind.needs_mark} | ({known} if known else set())
     # 1,2 may be a list of two answers, where commas are the delimiter or points the decimal mark.
-    if not marks and delimiter != ",":
-        marks = {kind.mark for kind in found if delimiter == ";" or not kind.grouped}
-    return marks.pop() if len(marks) == 1 else None
+    if marks or delimiter == ",":
+        return marks
+    return {mark for mark, kind in shown if delimiter == ";" or not kind.grouped}
+
+
+def _waits(kind: Kind, mark: str | None, usual: str | None) -> bool:
+    """Whether a column is to be judged again, now that the file's decimal mark is known."""
+    if kind is POINT_OR_THOUSANDS:
+        return usual is not None
+    if kind.doubt:
+        return kind.needs_mark and mark is not None
+    return kind.needs_mark and kind.mark != mark
+
+
+def _note_spoiled(text: Table, names: list[str], mark: str) -> None:
+    """Point out a column that is text because of a few values, though its first are numbers."""
+    pattern = number_pattern(mark, codes=True)
+    rows = text.session.rows(f"from {text.sql} limit 100") if names else []
+    for name in names:
+        fits = [bool(re.fullmatch(pattern, row[name].strip())) for row in rows if row[name]]
+        is_odd = f"not regexp_full_match(trim(assay_value), {literal(pattern)})"
+        if 2 * sum(fits) > len(fits) and (odd := text.first_text(name, is_odd)):
+            note(f"{text.files[0]}: the column {name!r} is text, since it holds {odd[:60]!r}.")
 
 
 def _words_in(text: Table, names: list[str]) -> dict[str, list[str]]:
@@ -127,10 +148,18 @@ def _as_missing(text: Table, words: Mapping[str, Collection[str]]) -> Table:
     return replace(text, sql=f"(select * replace ({', '.join(values)}) from {text.sql})")
 
 
-def _codes(text: Table, name: str) -> tuple[str, str] | None:
-    """Two values such as 3.1 and 3.10, unless another, such as 3.05, shows them to be measures."""
-    measure = r"regexp_matches(assay_value, '[.,]0[0-9]|[-eE]|[.,][0-9]{4}')"
-    return None if text.first_text(name, measure) else two_spellings(text.session, text.sql, name)
+def _codes(text: Table, name: str, kind: Kind) -> bool:
+    """Whether a column that could be read as numbers holds codes."""
+    if kind.grouped:
+        return text.first_text(name, _UNLIKE_A_CODE) is None
+    if kind.type != "DOUBLE" or kind.doubt or text.first_text(name, _UNLIKE_A_VERSION):
+        return False
+    if pair := two_spellings(text.session, text.sql, name):
+        note(
+            f"{text.files[0]}: the column {name!r} holds both {pair[0]} and {pair[1]}, so it is"
+            " kept as text. --number reads it as numbers."
+        )
+    return pair is not None
 
 
 def _listed(names: list[str]) -> str:

@@ -1,9 +1,11 @@
-"""Opens what DuckDB holds: a relation, a table's name, or a table in a file."""
+"""Opens a DuckDB relation, a table's name, a table in a DuckDB file, or one in PostgreSQL."""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
 
 from assay.io.formats import format_of
+from assay.io.postgres import read_table, without_password
 from assay.io.sources.table import Table, check_names, numbered
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import identifier, render
@@ -11,6 +13,28 @@ from assay.runtime.session import Connection, Relation, Session
 
 Name = tuple[str, str, str]
 """A catalog, a schema and a table."""
+
+
+@dataclass(frozen=True)
+class Postgres:
+    """A table or a view in PostgreSQL, by an address such as `postgresql://user@host/database`."""
+
+    address: str
+    table: str
+
+    def __repr__(self) -> str:
+        return f"Postgres({without_password(self.address)!r}, {self.table!r})"
+
+
+def open_postgres(session: Session, address: str, table: str | None) -> Table:
+    if not table:
+        raise AssayError(
+            f"say which table of {without_password(address)} to read, with --table (in Python,"
+            " assay.Postgres(address, table))."
+        )
+    rows = read_table(address, table)
+    check_names(rows.column_names, f"the table {table!r}")
+    return Table.of(session, session.register(rows), None)
 
 
 def connection_of(source: object) -> Connection | None:

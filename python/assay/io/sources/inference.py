@@ -29,6 +29,7 @@ def typed(text: Table, kinds: dict[str, Kind], csv: Csv | None = None) -> Table:
             continue
         read = kind.read(values[name])
         values[name] = (_as_decimal(text, read) or values[name]) if kind.type == DECIMAL else read
+    _note_split_accents(text, [n for n in values if n not in kinds or kinds[n].type == "VARCHAR"])
     listed = ", ".join(f"{value} as {identifier(name)}" for name, value in values.items())
     sql = f"(select {listed} from {text.sql})"
     positioned = f"(select {listed}, {POSITION} from {numbered(text.sql)})"
@@ -37,6 +38,19 @@ def typed(text: Table, kinds: dict[str, Kind], csv: Csv | None = None) -> Table:
         positioned = numbered(sql)
     table = Table.of(text.session, sql, lambda: positioned, text.files, csv)
     return replace(table, as_written=text.sql if csv else None, doubts=doubts)
+
+
+def _note_split_accents(text: Table, names: list[str]) -> None:
+    """macOS saves é as two characters, which match no é that is typed into a check."""
+    if names:
+        differs = f"bool_or(nfc_normalize({_each(names)}) <> {_each(names)}) as '\\0'"
+        (found,) = text.session.rows(f"select {differs} from {text.sql}")
+        if split := [name for name in found if found[name]]:
+            note(
+                f"{text.files[0]}: in {', '.join(map(repr, split))}, some accents are characters of"
+                " their own, so the text differs from the same text as typed. In an expression,"
+                " nfc_normalize() joins them."
+            )
 
 
 def _doubtful(text: Table, name: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from assay.io.sources.kinds import DECIMAL, Kind, cast_to, spelled_as
 from assay.io.sources.options import option
+from assay.runtime.macros import literal
 
 _SPACES = " \u00a0\u202f"
 
@@ -48,7 +49,7 @@ def numbers_with_any_mark(codes: bool) -> list[Kind]:
 def number_pattern(mark: str, *, codes: bool = False) -> str:
     point, whole = re.escape(mark), _whole(codes)
     # Programs write an exponent with a sign, or after a point or a single digit. 713e1 is a code.
-    bare = rf"{whole}" if codes else "[-+]?[1-9]"
+    bare = whole if codes else "[-+]?[1-9]"
     return (
         rf"(({whole}){point}\d*|[-+]?{point}\d+|{bare})([eE][-+]?\d{{1,3}})?"
         rf"|({whole})([eE][-+]\d{{1,3}})?|NaN|nan|[-+]?(inf|Inf|INF|Infinity)"
@@ -98,18 +99,19 @@ def plain_numbers(mark: str, *, codes: bool = False) -> list[Kind]:
 
 
 def _grouped_numbers(mark: str) -> list[Kind]:
-    """Numbers as a spreadsheet shows them: with groups of thousands, or a typographic minus."""
+    """Numbers as a spreadsheet shows them: with groups of thousands, or typographic signs."""
     signs = ",'’" if mark == "." else "." + _SPACES
-    whole = rf"[-−]?(0|[1-9]\d*|[1-9]\d{{0,2}}([{signs}]\d{{3}})+)"
+    digit, leading = "[0-9０-９]", "[1-9１-９]"
+    whole = rf"[-−－]?([0０]|{leading}{digit}*|{leading}{digit}{{0,2}}([{signs}]{digit}{{3}})+)"
+    fraction = rf"([{mark}{'．' if mark == '.' else ''}]{digit}+)?"
 
     def bare(text: str) -> str:
-        quoted = signs.replace("'", "''")
-        return f"translate({text}, '−{quoted}', '-')"
+        return f"translate({text}, {literal('０１２３４５６７８９．−－' + signs)}, '0123456789.--')"
 
     integer, _, double, _ = plain_numbers(mark)
     return [
         replace(kind.through(bare), pattern=pattern, plain=None, grouped=True)
-        for kind, pattern in [(integer, whole), (double, rf"{whole}([{mark}]\d+)?")]
+        for kind, pattern in [(integer, whole), (double, whole + fraction)]
     ]
 
 

@@ -19,7 +19,9 @@ def why_not_numbers(table: "Table", column: str) -> str | None:
     """None for a column with no values, which may as well be numbers."""
     mark = (table.csv and table.csv.decimal) or "."
     # Among true, false and NA, it is the NA that made the column text.
-    value = _misfit(table, column, f"{number_pattern(mark)}|{BOOLEAN.pattern}")
+    patterns = [f"{number_pattern(each)}|{BOOLEAN.pattern}" for each in (mark, ".", ",")]
+    # A word is more to blame than the 1,5 above it, which would have been read but for the word.
+    value = _misfit(table, column, "|".join(patterns), patterns[0])
     if value is None:
         return None
     found = f"it holds {value[:80]!r}."
@@ -99,9 +101,10 @@ def why_not_dates(table: "Table", column: str) -> str | None:
     )
 
 
-def _misfit(table: "Table", column: str, pattern: str) -> str | None:
-    """The first value that does not match, or else the first of all."""
-    value = table.first_text(
-        column, f"not regexp_full_match(trim(assay_value), {literal(pattern)})"
-    )
-    return table.first_text(column) if value is None else value
+def _misfit(table: "Table", column: str, *patterns: str) -> str | None:
+    """The first value that fails one of the patterns, tried in turn, or else the first of all."""
+    for pattern in patterns:
+        condition = f"not regexp_full_match(trim(assay_value), {literal(pattern)})"
+        if (value := table.first_text(column, condition)) is not None:
+            return value
+    return table.first_text(column)

@@ -115,7 +115,7 @@ class Table:
         self._require(names, "dates", why_not_dates)
 
     def require_labels(self, *names: str) -> None:
-        """Refuse a column of labels that is in doubt, or in which 3.1 and 3.10 became one number."""
+        """Refuse labels that are in doubt, or among which 3.1 and 3.10 became one number."""
         for column in map(self.column, names):
             if column in self.doubts:
                 raise AssayError(self.doubts[column])

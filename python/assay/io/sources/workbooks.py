@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import fastexcel
+import pyarrow.compute as pc
 
 from assay.io.notes import note
 from assay.io.sources.csv_types import with_types
@@ -21,17 +22,18 @@ from assay.runtime.macros import render
 from assay.runtime.session import Session
 
 _ERRORS = {"NA": "#N/A", "Div0": "#DIV/0!", "Name": "#NAME?"}
+_WITH_COMMA = r"^-?\d{1,3}([. \x{a0}\x{202f}]\d{3})+,\d+$"
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?)")
 # Excel keeps a time of day, or a duration, as a moment soon after this day.
 _DAY_ZERO = "1899-12-31"
 
 
 def open_workbooks(session: Session, files: Files, options: Csv) -> Table:
-    parts, has_fractions = [], False
+    parts, marks = [], []
     for path in files.paths:
         try:
             book = fastexcel.read_excel(path.absolute())
-            sheet = _Sheet(book, _sheet_name(book, path, options.sheet), options.decimal or ".")
+            sheet = _Sheet(book, _sheet_name(book, path, options.sheet), options.decimal)
             cells = sheet.rows()
         except fastexcel.FastExcelError as error:
             reason = str(error).splitlines()[0].removeprefix("calamine error: ")
@@ -43,11 +45,12 @@ def open_workbooks(session: Session, files: Files, options: Csv) -> Table:
         top = list(itertools.islice((row for row in rows if row.filled), TOP_ROWS))
         header = find_header(top, str(path), options)
         parts.append(tidy_copy(session, cells[header.number + 1 :], header))
-        has_fractions |= sheet.has_fractions
+        marks += [sheet.mark] if sheet.has_fractions else []
     refuse_other_columns(files, parts)
     text = without_padding(session, store(session, parts), files, parts[0].header, options)
-    mark = options.decimal or ("." if has_fractions else None)
-    return with_types(text, replace(options, delimiter=None), known_mark=mark)
+    return with_types(
+        text, replace(options, delimiter=None), known_mark=marks[0] if marks else None
+    )
 
 
 def _sheet_name(book: fastexcel.ExcelReader, path: Path, wanted: str | None) -> str:
@@ -77,8 +80,9 @@ def _sheet_name(book: fastexcel.ExcelReader, path: Path, wanted: str | None) -> 
 class _Sheet:
     """fastexcel gives a column one type, so a sheet is read once for each kind of cell."""
 
-    def __init__(self, book: fastexcel.ExcelReader, name: str, mark: str) -> None:
-        self._book, self._name, self._mark = book, name, mark
+    def __init__(self, book: fastexcel.ExcelReader, name: str, mark: str | None) -> None:
+        self._book, self._name, self._given_mark = book, name, mark
+        self.mark = "."
         self.has_fractions = False
 
     def rows(self) -> list[list[str]]:
@@ -86,6 +90,9 @@ class _Sheet:
         if not sheet.height:
             return []
         texts, errors = sheet.to_arrow_with_errors()
+        # Numbers are written with the decimal mark of any that were typed as text.
+        typed = (pc.match_substring_regex(text, _WITH_COMMA) for text in texts.columns)
+        self.mark = self._given_mark or ("," if any(pc.any(t).as_py() for t in typed) else ".")
         numbers = self._load(dtypes="float").to_arrow()
         columns = [
             self._column(place.absolute_index, text.to_pylist(), number.to_pylist())
@@ -118,7 +125,7 @@ class _Sheet:
             if number.is_integer():
                 return str(text)
             self.has_fractions = True
-            return repr(number).replace(".", self._mark)
+            return repr(number).replace(".", self.mark)
         if moment := _MOMENT.fullmatch(text or ""):
             day, time = moment.groups()
             return time if day == _DAY_ZERO else day if time == "00:00:00" else moment[0]
