@@ -136,7 +136,7 @@ def _quoted(name: str) -> str:
 @contextmanager
 def _transaction(address: str) -> Iterator[Any]:
     try:
-        from adbc_driver_postgresql import dbapi
+        from adbc_driver_postgresql import dbapi  # type: ignore[import-untyped]
     except ImportError:
         raise AssayError("PostgreSQL needs an extra: pip install 'dbt-assay[postgres]'.") from None
     public, secrets = _divided(address)

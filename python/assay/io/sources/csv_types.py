@@ -63,9 +63,7 @@ def with_types(text: Table, options: Csv, known_mark: str | None = None) -> Tabl
     kinds = {n: kind for n, kind in kinds.items() if n in as_numbers or not _codes(text, n, kind)}
     if mark and (grouped := [name for name, kind in kinds.items() if kind.grouped]):
         example = "1,234.5" if mark == "." else "1.234,5"
-        note(
-            f"{text.files[0]}: the numbers in {_listed(grouped)} are taken to be written like {example}."
-        )
+        note(f"{text.files[0]}: the numbers in {_listed(grouped)} are read like {example}.")
     return typed(text, kinds, replace(options, decimal=mark))
 
 
