@@ -2,7 +2,7 @@
 {%- set types = assay._column_types(source) -%}
 {%- set source = assay._source(source, 'rollup') -%}
 {%- set metrics = assay._rollup_metrics(rates, means, 'rollup', types) -%}
-{%- set binned = assay._bins(bins, 'rollup') -%}
+{%- set binned = assay._bins(bins, 'rollup', types) -%}
 {%- set by = assay._strata(by, 'rollup', nan_as_null=true, types=types) + binned -%}
 {%- set names = assay._columns(by | map(attribute='name') | list, 'rollup', 'by with bins', most=32) -%}
 {%- set unit = assay._columns(unit, 'rollup', 'unit') -%}

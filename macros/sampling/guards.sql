@@ -1,41 +1,46 @@
-{# A condition that is true, or stops the query where a draw cannot be made. It reads the CTEs of the draw. #}
-{% macro _draw_guard(request) %}
-    {% set guards = assay._order_guards(request) if request.order else assay._group_guards(request) if request.grouped else assay._key_guards(request) %}
+{# A guard is a select of one integer, which is 0 or NULL unless it stops the query. #}
+
+{% macro _guard(condition, message, relation) -%}
+select case when {{ condition }} then
+    {{ assay._fail(message) }} end
+from {{ relation }}
+{%- endmacro %}
+
+
+{% macro _fault_step(guards) -%}
+-- Each of these stops the query with a message if the request cannot be met.
+assay_draw_faults (assay_fault) as (
+{{ ((guards + [assay._settings_guard()]) | select | list or ['select 0']) | join('\n\nunion all\n') }}
+)
+{%- endmacro %}
+
+
+{% macro _no_faults() %}
+    {% do return('(select coalesce(sum(assay_fault), 0) from assay_draw_faults) = 0') %}
+{% endmacro %}
+
+
+{# The guards of a draw, which read its steps. Python sets `request.key_proved` where it has shown the key to be sound. #}
+{% macro _draw_guards(request) %}
+    {% set guards = assay._order_guards(request) if request.order else assay._previous_guards(request) if request.previous else [] %}
+    {% if request.grouped %}
+        {% do guards.append(assay._guard('sum(assay_count) > 0', [request.macro ~ ': the group ' ~ request.key | join(', ') ~ ' is missing (NULL or NaN) in ',
+            'sum(assay_count)', ' rows. Fill it in, or leave those rows out.'], 'assay_draw_members where assay_number is null')) %}
+    {% elif request.key and not request.get('key_proved') %}
+        {% do guards.append(assay._key_check('assay_draw_source', request.key, request.macro, request.types)) %}
+    {% endif %}
+    {% set parts = request.parts | length %}
     {% if request.macro == 'sample' %}
         {% do guards.extend(assay._sample_guards(request)) %}
     {% elif request.macro == 'folds' %}
-        {% set k = request.labels | length %}
-        {% set few = assay._fail(['folds: cannot make ' ~ k ~ ' folds from ', 'assay_units', (' groups' if request.grouped else ' rows') ~ '. Ask for fewer folds.']) %}
-        {% do guards.append('select case when assay_units < ' ~ k ~ ' then ' ~ few ~ ' end from (select '
-            ~ ('count(distinct assay_number) as assay_units from assay_draw_members' if request.grouped
-                else assay._rows_up_to(none) ~ ' as assay_units from assay_draw_strata') ~ ') as assay_counted') %}
+        {% set units = 'count(distinct assay_number)' if request.grouped else assay._rows_up_to(none) %}
+        {% do guards.append(assay._guard(units ~ ' < ' ~ parts, ['folds: cannot make ' ~ parts ~ ' folds from ', units,
+            (' groups' if request.grouped else ' rows') ~ '. Ask for fewer folds.'], 'assay_draw_members' if request.grouped else 'assay_draw_strata')) %}
+    {% elif request.least %}
+        {% set needed = 'sum(' ~ assay._part_minimum(request, 'assay_size') ~ ')' %}
+        {% do guards.append(assay._guard(needed ~ ' > min(assay_quota)', ['split: min_per_stratum=' ~ request.least ~ ' needs ', needed,
+            ' rows in each part, but ' ~ request.parts[0] ~ ' has ', 'min(assay_quota)', '. Raise its share, or lower min_per_stratum.'],
+            'assay_draw_strata cross join (select min(assay_quota) as assay_quota from assay_part_sizes) as assay_smallest')) %}
     {% endif %}
-    {% do return(assay._all_pass(guards)) %}
-{% endmacro %}
-
-
-{# A guard is a select of one integer, 0 or NULL, unless it fails. #}
-{% macro _all_pass(guards) %}
-    {% do return('coalesce((' ~ guards | join('), 0)\n    + coalesce((') ~ '), 0) = 0') %}
-{% endmacro %}
-
-
-{# Counting every key costs more than the draw, so only the first 100,000 rows are checked in full.
-   _cut_points sees any repeat that could change a large draw, and a missing key has no bucket. #}
-{% macro _key_guards(request) %}
-    {% set columns = [] %}
-    {% for column in request.key %}{% do columns.append(assay._identifier(column)) %}{% endfor %}
-    {% set missing = assay._fail([request.macro ~ ': the key ' ~ request.key | join(', ') ~ ' is missing (NULL or NaN) in ', 'sum(assay_count)',
-        ' rows. A key must tell every row apart. To keep rows that share a value together, name that column as group.']) %}
-    {% do return([
-        assay._key_check('(select ' ~ columns | join(', ') ~ ' from assay_draw_source limit 100000) as assay_first', request.key, request.macro),
-        'select case when sum(assay_count) > 0 then ' ~ missing ~ ' end from assay_draw_buckets where assay_bucket is null',
-    ]) %}
-{% endmacro %}
-
-
-{% macro _group_guards(request) %}
-    {% set missing = assay._fail([request.macro ~ ': the group ' ~ request.key | join(', ') ~ ' is missing (NULL or NaN) in ', 'sum(assay_count)',
-        ' rows. Fill it in, or leave those rows out.']) %}
-    {% do return(['select case when sum(assay_count) > 0 then ' ~ missing ~ ' end from assay_draw_members where assay_number is null']) %}
+    {% do return(guards) %}
 {% endmacro %}

@@ -1,11 +1,11 @@
 {# The steps of a split whose parts follow one another, up to assay_draw_placed. The rows that share a value
    of order_by form a block, which goes to the part in which its middle falls. #}
 {% macro _ordered_steps(request) %}
-{%- set columns = request.columns | join(', ') -%}
-{%- set order = request.order | join(', ') -%}
+{%- set columns = assay._wrapped(request.columns | list) -%}
+{%- set order = assay._wrapped(request.order | list) -%}
 {%- set terms = [] -%}
-{%- for column in request.order %}{% do terms.append(assay._sort_term(column, false)) %}{% endfor -%}
-{%- set parts = request.labels | length -%}
+{%- for column in request.order %}{% do terms.append(assay._sort_term(column, false, request.order_by[loop.index0].type)) %}{% endfor -%}
+{%- set parts = request.parts | length -%}
 -- The rows that share a place in the order.
 assay_order_blocks as {{ assay._materialized() }} (
     select {{ columns }}, {{ order }}, count(*) as assay_count
@@ -64,20 +64,19 @@ assay_draw_placed as (
     {% set guards = [] %}
     {% for column in request.order %}
         {% set term = request.order_by[loop.index0] %}
-        {% set missing = assay._fail(['split: order_by ' ~ term.name ~ ' is missing (NULL or NaN) in ', 'sum(assay_count)',
-            ' rows. Fill it in, or leave those rows out.']) %}
-        {% do guards.append('select case when sum(assay_count) > 0 then ' ~ missing ~ ' end from assay_order_blocks where ' ~ column ~ ' is null') %}
-        {% if term.type and term.type.kind == 'text' %}
+        {% do guards.append(assay._guard('sum(assay_count) > 0', ['split: order_by ' ~ term.name ~ ' is missing (NULL or NaN) in ', 'sum(assay_count)',
+            ' rows. Fill it in, or leave those rows out.'], 'assay_order_blocks where ' ~ column ~ ' is null')) %}
+        {% if term.type and term.type.kind == 'text' and not (term.type.type | lower).startswith('enum') %}
             {# Text sorts by its bytes, which puts 10 before 9, and 01/02/2024 before 31/01/2024. #}
-            {% set dated = assay._matches(assay._as_text(column, term.type), '^[0-9]{4}(?:$|[0-9]{4}$|[-/]W?[0-9]{2}|-?Q[1-4])', false, 'split') %}
-            {% set unsorted = assay._fail(['split: order_by ' ~ term.name ~ ' is text, such as ', 'min(' ~ column ~ ')',
-                ', which may not sort as you mean. Make it a date or a number, or give order_by an expression.']) %}
-            {% do guards.append('select case when count(*) > 0 then ' ~ unsorted ~ ' end from assay_order_blocks where not ' ~ dated) %}
+            {% set dated = assay._matches(column, '^[0-9]{4}(?:$|[0-9]{4}$|[-/]W?[0-9]{2}|-?Q[1-4])', false, 'split') %}
+            {% do guards.append(assay._guard('count(*) > 0', ['split: order_by ' ~ term.name ~ ' is text, such as ', 'min(' ~ column ~ ')',
+                ', which may not sort as you mean. Make it a date or a number, or give order_by an expression.'],
+                'assay_order_blocks\nwhere not ' ~ dated)) %}
         {% endif %}
     {% endfor %}
-    {% set parts = request.labels | length %}
-    {% set few = assay._fail(['split: order_by has too few different values to fill ' ~ parts ~ ' parts, since equal values stay together.'
-        ~ ' Order by something finer, or ask for fewer parts.']) %}
-    {% do guards.append('select case when count(distinct assay_part) between 1 and ' ~ (parts - 1) ~ ' then ' ~ few ~ ' end from assay_order_parts') %}
-    {% do return(guards + ([assay._key_check('assay_draw_source', request.key, 'split')] if request.key else [])) %}
+    {% set parts = request.parts | length %}
+    {% do guards.append(assay._guard('count(distinct assay_part) between 1 and ' ~ (parts - 1),
+        ['split: order_by has too few different values for ' ~ parts ~ ' parts, since equal values stay together. Order by something finer.'],
+        'assay_order_parts')) %}
+    {% do return(guards) %}
 {% endmacro %}

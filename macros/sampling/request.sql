@@ -1,10 +1,21 @@
-{# A request is the checked arguments of a draw. Every draw deals rows into numbered parts; `labels` has
+{# A request is the checked arguments of a draw. Every draw deals rows into numbered parts; `parts` has
    their names, and `output` the column that shows them. A sample is the first of two parts. #}
 
-{% macro _request(macro, source, by, key, seed, bins, group, previous=none, order_by=none) %}
+{# What is needed to put a table's rows into strata. #}
+{% macro _strata_request(macro, source, by, bins, labels=none) %}
     {% set types = assay._column_types(source) %}
-    {% set order_by = assay._strata(order_by, macro, 'order_by', types=types) %}
-    {% set strata = assay._draw_strata(by, bins, macro) %}
+    {% set strata = assay._draw_strata(by, bins, macro, types) %}
+    {% do return({
+        'macro': macro, 'source': assay._source(source, macro), 'types': types, 'output': none,
+        'strata': strata, 'columns': assay._stratum_columns(strata), 'labels': assay._columns(labels, macro, 'labels'),
+        'key': [], 'order_by': [], 'order': {},
+    }) %}
+{% endmacro %}
+
+
+{% macro _request(macro, source, by, key, seed, bins, group, previous=none, labels=none, order_by=none) %}
+    {% set request = assay._strata_request(macro, source, by, bins, labels) %}
+    {% set order_by = assay._strata(order_by, macro, 'order_by', types=request.types) %}
     {% set key = assay._columns(key, macro, 'key', most=32) %}
     {% set group = assay._columns(group, macro, 'group', most=32) %}
     {% if not key and not group and not order_by and macro != 'quotas' %}
@@ -13,24 +24,23 @@
     {% if previous is not none and not ((previous is string and previous | trim) or previous.render is defined) %}
         {% do assay._refuse(macro, 'previous must be a ref(), this, or the name of a CTE, not ' ~ assay._shown(previous) ~ '.') %}
     {% endif %}
-    {% do return({
-        'macro': macro,
-        'source': assay._source(source, macro),
-        'strata': strata,
-        'columns': assay._stratum_columns(strata),
+    {% do request.update({
         'key': group or key,
-        'number': assay._key_number(group or key) if group or key else none,
         'grouped': group | length > 0,
+        'by_groups': group | length + request.labels | length > 0,
         'seed': assay._whole_number(seed, macro, 'seed'),
         'previous': none if previous is none else previous | string,
-        'output': none,
+        'previous_types': none if previous is none else assay._column_types(previous),
         'order_by': order_by,
         'order': assay._stratum_columns(order_by, 'assay_order_') if order_by else {},
+        'least': 0,
     }) %}
+    {% do return(request) %}
 {% endmacro %}
 
 
-{% macro _split_request(source, shares, by=none, key=none, seed=0, bins=none, group=none, previous=none, order_by=none) %}
+{% macro _split_request(source, shares, by=none, key=none, seed=0, bins=none, group=none, previous=none,
+        order_by=none, min_per_stratum=none, labels=none) %}
     {% if shares is not mapping or not 2 <= shares | length <= 32 %}
         {% do assay._refuse('split', "shares must map from 2 to 32 names to shares, such as {'train': 0.8, 'test': 0.2}, not "
             ~ assay._shown(shares) ~ '.') %}
@@ -44,20 +54,24 @@
     {% if (total - 1) | abs > 1e-9 %}
         {% do assay._refuse('split', 'shares must add up to 1, but ' ~ shares.values() | join(' + ') ~ ' = ' ~ total | round(10) ~ '.') %}
     {% endif %}
-    {% set request = assay._request('split', source, by, key, seed, bins, group, previous, order_by) %}
-    {% if request.order and (request.grouped or request.previous) %}
-        {% do assay._refuse('split', 'order_by settles the part of every row, so it cannot go with group or previous. Leave one of them out.') %}
+    {% set request = assay._request('split', source, by, key, seed, bins, group, previous, labels, order_by) %}
+    {% set least = 0 if min_per_stratum is none else assay._whole_number(min_per_stratum, 'split', 'min_per_stratum') %}
+    {% if request.order and (request.by_groups or request.previous or least) %}
+        {% do assay._refuse('split', 'order_by settles the part of every row, so it cannot go with group, labels, previous or min_per_stratum.'
+            ~ ' Leave one of them out.') %}
+    {% elif least and request.by_groups %}
+        {% do assay._refuse('split', 'min_per_stratum cannot be promised with group or labels, where sizes are not exact. Leave it out.') %}
     {% endif %}
     {% set parts = parts if request.order else parts | sort %}
-    {% do request.update({'output': 'split', 'weights': parts | map('first') | list, 'labels': parts | map('last') | list}) %}
+    {% do request.update({'output': 'split', 'weights': parts | map('first') | list, 'parts': parts | map('last') | list, 'least': least}) %}
     {% do return(request) %}
 {% endmacro %}
 
 
-{% macro _folds_request(source, k, by=none, key=none, seed=0, bins=none, group=none, previous=none) %}
-    {% set labels = range(1, assay._whole_number(k, 'folds', 'k', 2, 200) + 1) | list %}
-    {% set request = assay._request('folds', source, by, key, seed, bins, group, previous) %}
-    {% do request.update({'output': 'fold', 'labels': labels}) %}
+{% macro _folds_request(source, k, by=none, key=none, seed=0, bins=none, group=none, previous=none, labels=none) %}
+    {% set parts = range(1, assay._whole_number(k, 'folds', 'k', 2, 200) + 1) | list %}
+    {% set request = assay._request('folds', source, by, key, seed, bins, group, previous, labels) %}
+    {% do request.update({'output': 'fold', 'weights': [1] * k, 'parts': parts}) %}
     {% do return(request) %}
 {% endmacro %}
 
@@ -85,7 +99,7 @@
             {% do assay._refuse(macro, 'min_per_stratum (' ~ min_per_stratum ~ ') is above max_per_stratum (' ~ max_per_stratum ~ ').') %}
         {% endif %}
     {% endif %}
-    {% do request.update({'labels': ['drawn', 'left'], 'n': n, 'share': share, 'allocation': allocation,
+    {% do request.update({'parts': ['drawn', 'left'], 'n': n, 'share': share, 'allocation': allocation,
         'least': min_per_stratum or 0, 'most': max_per_stratum}) %}
     {% do return(request) %}
 {% endmacro %}

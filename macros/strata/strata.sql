@@ -8,11 +8,11 @@
             {% for name, sql in item.items() %}
                 {% set place = argument ~ ' ' ~ assay._shown(name) %}
                 {% do strata.append({'name': name, 'type': none,
-                    'sql': assay._condition(sql, macro, place) if nan_as_null else assay._expression(sql, macro, place)}) %}
+                    'sql': assay._condition(sql, macro, place, types) if nan_as_null else assay._expression(sql, macro, place)}) %}
             {% endfor %}
         {% else %}
             {% do assay._name(item, macro, 'each item of ' ~ argument) %}
-            {% do strata.append({'name': item, 'type': assay._find_column(item, types), 'sql': assay._column(item, types)}) %}
+            {% do strata.append({'name': item, 'is_column': true, 'type': assay._find_column(item, types), 'sql': assay._column(item, types)}) %}
         {% endif %}
     {% endfor %}
     {% do assay._columns(strata | map(attribute='name') | list, macro, argument, most=most) %}
@@ -22,7 +22,10 @@
 
 {# A stratum's value as tables show it, from its _as_text. Never NULL, and different values stay different. #}
 {% macro _stratum_value(text) -%}
-    case when {{ text }} is null then '(unset)' when {{ text }} like '%(unset)%' and trim(both '"' from {{ text }}) = '(unset)' then '"' || {{ text }} || '"' else {{ text }} end
+    case when {{ text }} is null then '(unset)'
+        when {{ text }} like '%(unset)%' and trim(both '"' from {{ text }}) = '(unset)'
+        then '"' || {{ text }} || '"'
+        else {{ text }} end
 {%- endmacro %}
 
 
@@ -32,9 +35,11 @@
     {% set pairs = [] %}
     {% for value in values %}
         {% set pair -%}
-            {{ assay._literal(names[loop.index0] ~ '=') }} || case when {{ value }} like '%, %=%' then '"' || replace({{ value }}, '"', '""') || '"' else {{ value }} end
+            {{ assay._literal(names[loop.index0] ~ '=') }} || case when {{ value }} like '%, %=%'
+        then '"' || replace({{ value }}, '"', '""') || '"'
+        else {{ value }} end
         {%- endset %}
         {% do pairs.append(pair) %}
     {% endfor %}
-    {% do return("coalesce(nullif(concat_ws(', ', " ~ pairs | join(', ') ~ "), ''), 'overall')" if pairs else assay._text("'overall'")) %}
+    {% do return("coalesce(nullif(concat_ws(', ', " ~ pairs | join(',\n        ') ~ "), ''), 'overall')" if pairs else assay._text("'overall'")) %}
 {% endmacro %}

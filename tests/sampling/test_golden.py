@@ -27,7 +27,8 @@ DRAWS = {
     "bins": lambda: assay.split(TABLE, THREE, by="s", bins={"x": 3}, key="id"),
     "folds": lambda: assay.folds(TABLE, 3, by="s", key="id"),
     "previous": lambda: assay.folds(TABLE, 3, by="s", key="id", previous=EARLIER),
-    "groups": lambda: assay.folds(TABLE, 3, by="s", group="g"),
+    "groups": lambda: assay.folds(TABLE, 3, by={"s": "g % 3"}, group="g"),
+    "mixed groups": lambda: assay.folds(TABLE, 3, by="s", group="g"),
     "sample": lambda: assay.sample(TABLE, n=13, by="s", key="id"),
     "equal": lambda: assay.sample(TABLE, n=13, by="s", key="id", allocation="equal"),
 }
@@ -40,7 +41,8 @@ GOLDEN = {
     "bins": "aaabbcbbacaaacaacbaabbcaaaaaaabaabbaaaca",
     "folds": "2221313313312323111122121233332231211132",
     "previous": "1111111222323333211123122233332231311232",
-    "groups": "2222222222111111111111223323333333333111",
+    "groups": "1111111111333311122222223313321132222311",
+    "mixed groups": "2222222222111133333222113313311131113133",
     "sample": "x.x....x.xx........xxxxx.......x....x.x.",
     "equal": "x.x....x.x.........xxxxx..x....x..x.x...",
 }

@@ -93,3 +93,32 @@ def test_the_mix_of_skewed_groups_is_near_scikit_learns():
         return np.abs(np.array(shares) - np.bincount(y) / len(y)).max()
 
     assert worst_gap(ours) < worst_gap(theirs) + 0.003
+
+
+@pytest.mark.parametrize(("positives", "seed"), [([1] * 5, 0), ([1] * 5, 1), ([3, 2, 1, 1, 1], 2)])
+def test_a_rare_class_within_groups_reaches_every_fold(positives, seed):
+    sizes = np.random.default_rng(seed).integers(4, 9, 30)
+    counted = zip(sizes, positives + [0] * 25, strict=True)
+    y = [row < positive for size, positive in counted for row in range(size)]
+    table = pa.table({"g": np.repeat(range(30), sizes), "y": y})
+    result = assay.folds(table, 5, by="y", group="g", seed=seed)
+    assert sorted(counts(result.filter("y"), "fold").values()) == sorted(positives)
+    assert all(abs(size - len(y) / 5) <= 4 for size in counts(result, "fold").values())
+
+
+def test_groups_with_a_mix_of_their_own_keep_the_mix_of_the_table():
+    random = np.random.default_rng(0)
+    sizes = np.ceil(random.lognormal(2, 1.3, 600)).astype(int)
+    y = np.concatenate([random.choice(3, n, p=random.dirichlet([2, 0.6, 0.2])) for n in sizes])
+    table = pa.table({"g": np.repeat(range(600), sizes), "y": y})
+    folds = np.array(column(assay.folds(table, 5, by="y", group="g"), "fold"))
+    for fold in range(1, 6):
+        held = y[folds == fold]
+        assert np.bincount(held) / len(held) == pytest.approx(np.bincount(y) / len(y), abs=0.002)
+        assert len(held) / len(y) == pytest.approx(0.2, abs=0.002)
+
+
+def test_rounding_does_not_add_up_where_one_group_mixes_strata():
+    table = pa.table({"g": np.arange(3000) // 10, "y": [1, *np.arange(1, 3000) // 30]})
+    held = counts(assay.split(table, EIGHTY, by="y", group="g"), "split")["test"]
+    assert held == pytest.approx(600, abs=10)

@@ -1,10 +1,12 @@
 """A split that survives appends and deletions."""
 
+import datetime
+
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.sampling.tables import EIGHTY, counts, parts, strata
+from tests.sampling.tables import EIGHTY, column, counts, parts, strata
 
 import assay
 
@@ -38,6 +40,7 @@ def test_no_row_ever_moves(before, after):
         table = pa.table({"id": sorted(keys), "s": [key % 4 for key in sorted(keys)]})
         return assay.folds(table, 3, by="s", key="id", previous=previous)
 
+    after |= {min(before)}
     first = dealt(before)
     old, new = parts(first, part="fold"), parts(dealt(after, first), part="fold")
     assert new.keys() == after
@@ -76,3 +79,44 @@ def test_a_previous_that_does_not_fit_is_refused(previous, message):
 def test_previous_needs_a_key():
     with pytest.raises(assay.AssayError, match="previous needs key or group"):
         assay.split(strata(a=5), EIGHTY, previous=assay.split(strata(a=5), EIGHTY))
+
+
+DAYS = [datetime.datetime(2024, 1, day) for day in range(1, 31)]
+
+
+@pytest.mark.parametrize("argument", ["key", "group"])
+@pytest.mark.parametrize(
+    ("old", "new", "added"),
+    [
+        ([day.date() for day in DAYS], DAYS, datetime.datetime(2024, 3, 1, 9, 30)),
+        ([*range(90, 120)], [f"{i:03}" for i in range(90, 120)], "777"),
+        ([f"{i:02X}" for i in range(30)], [f"{i:02x}" for i in range(30)], "zz"),
+        ([i / 4 for i in range(30)], [f"{i / 4:.2f} " for i in range(30)], "x"),
+    ],
+)
+def test_a_key_is_known_again_in_another_spelling(argument, old, new, added):
+    first = assay.split(pa.table({"id": old}), EIGHTY, **{argument: "id"})
+    table = pa.table({"id": [*new, added]})
+    second = assay.split(table, EIGHTY, previous=first, seed=1, **{argument: "id"})
+    assert column(second, "split")[:-1] == column(first, "split")
+
+
+@pytest.mark.parametrize("argument", ["key", "group"])
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ([1, 2, 3], ["u1", "u2", "u3"], "matches no row .* it has id=1 where the table has u1"),
+        ([1, 2, 2**60 + 1], [1.0, 2.0, 2.0**60], "id was BIGINT in previous and is now DOUBLE"),
+        (["07", "7", "8"], ["007", "8", "9"], "id=007 in more than one part"),
+    ],
+)
+def test_keys_that_cannot_be_known_again_are_refused(argument, old, new, message):
+    previous = pa.table({"id": old, "split": ["train", "test", "train"]})
+    with pytest.raises(assay.AssayError, match=message):
+        assay.split(pa.table({"id": new}), EIGHTY, previous=previous, **{argument: "id"})
+
+
+def test_spellings_that_are_both_in_the_table_stay_apart():
+    previous = pa.table({"id": ["a", "A"], "split": ["train", "test"]})
+    again = assay.split(pa.table({"id": ["a", "A", "b"]}), EIGHTY, key="id", previous=previous)
+    assert column(again, "split")[:2] == ["train", "test"]

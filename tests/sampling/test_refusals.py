@@ -92,3 +92,32 @@ def test_a_database_table_needs_a_key():
     con.execute("create table t as select * from range(4)")
     with pytest.raises(assay.AssayError, match="key is needed"):
         assay.split("t", HALVES, con=con)
+
+
+@pytest.mark.parametrize("convert", [int, str])
+def test_a_few_keys_that_come_again_late_in_another_stratum(convert):
+    keys = [*range(150_000), *range(120_000, 120_002)]
+    table = pa.table({"id": list(map(convert, keys)), "s": [i % 4999 for i in range(len(keys))]})
+    with pytest.raises(assay.AssayError, match=r"id=12000\d is repeated"):
+        assay.split(table, HALVES, by="s", key="id")
+    with pytest.raises(duckdb.Error, match=r"id=12000\d is repeated"):
+        duckdb.from_arrow(table).query("t", render("sample", "t", n=1, key="id")).fetchall()
+
+
+@pytest.mark.parametrize("last", [59_999, None])
+def test_a_key_that_rises_until_its_last_row(last):
+    with pytest.raises(assay.AssayError, match=r"is (repeated|missing)"):
+        assay.split(pa.table({"id": [*range(60_000), last]}), HALVES, key="id")
+
+
+@pytest.mark.parametrize("sql", ["unnest([id, id + 1])", "max(id)", "random() < 0.5"])
+def test_a_stratum_must_be_one_stable_value_for_each_row(sql):
+    for draw in (
+        lambda: assay.split(TABLE, HALVES, by={"x": sql}),
+        lambda: assay.split(TABLE, HALVES, order_by={"x": sql}),
+        lambda: assay.folds(TABLE, 2, by={"x": sql}, group="id"),
+        lambda: assay.sample(TABLE, n=2, by={"x": sql}),
+        lambda: assay.quotas(TABLE, n=2, by={"x": sql}),
+    ):
+        with pytest.raises(assay.AssayError, match="by 'x'"):
+            draw()

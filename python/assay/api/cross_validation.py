@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from assay.api.draws import draw
+from assay.api.draws import part_numbers
+from assay.api.parts import needed_columns
 from assay.api.sampling import Bins, By, Columns
 from assay.io.sources import Source, opened
 from assay.runtime.errors import AssayError
@@ -16,6 +17,9 @@ try:
 except ImportError:
     raise AssayError("cv needs scikit-learn. Install dbt-assay[ml].") from None
 
+# The arguments that name columns.
+_NAMING = ("by", "key", "bins", "group", "labels")
+
 
 def cv(
     source: Source = None,
@@ -26,6 +30,7 @@ def cv(
     bins: Bins = None,
     group: Columns = None,
     previous: Source = None,
+    labels: Columns = None,
     *,
     con: Connection | None = None,
 ) -> "Folds":
@@ -33,11 +38,12 @@ def cv(
 
     Without a `source`, the folds are drawn anew for each X, which suits nested cross-validation.
     Columns are then those of the frame X, and the target as `y`. A class label
-    is the stratum unless `by` or `bins` is given, and `groups` stay whole.
+    is the stratum unless `by` or `bins` is given, and `groups` stay whole. For a multilabel target,
+    `labels="y"` shares out each of its columns.
     """
     if isinstance(source, int):
         raise AssayError(f"cv: the first argument is a table. Write cv(k={source}).")
-    options = {"by": by, "key": key, "seed": seed, "bins": bins, "group": group}
+    options = {"by": by, "key": key, "seed": seed, "bins": bins, "group": group, "labels": labels}
     return Folds(source, k, {**options, "previous": previous, "con": con})
 
 
@@ -78,15 +84,21 @@ class Folds(BaseCrossValidator):  # type: ignore[misc]
 
         options = dict(self._options)
         columns = {"assay_row": np.arange(rows)}
-        if hasattr(X, "columns") and any(options[name] for name in ("by", "key", "bins", "group")):
-            with opened(X) as table:
+        if np.ndim(y) == 2 and np.array_equal(np.ravel(options["labels"]), ["y"]):
+            matrix = y.toarray() if hasattr(y, "toarray") else np.asarray(y)
+            columns |= {f"assay_y_{place}": matrix[:, place] for place in range(matrix.shape[1])}
+            options["labels"] = None
+        targets = list(columns)[1:]
+        if hasattr(X, "columns") and any(options[name] is not None for name in _NAMING):
+            with opened(needed_columns(X, {name: options[name] for name in _NAMING})) as table:
                 frame = table.session.arrow(f"from {table.sql}")
-            columns |= {name: frame[name] for name in frame.column_names if name != "fold"}
+            columns |= {name: frame[name] for name in frame.column_names}
+        options["labels"] = targets or options["labels"]
         if np.shape(y) in ((rows,), (rows, 1)):
             columns["assay_y"] = pa.array(np.asarray(y).ravel(), from_pandas=True)
             columns.setdefault("y", columns["assay_y"])
-            labels = type_of_target(y) in ("binary", "multiclass")
-            if labels and options["by"] is None and options["bins"] is None:
+            has_classes = type_of_target(y) in ("binary", "multiclass")
+            if has_classes and options["by"] is None and options["bins"] is None:
                 options["by"] = "assay_y"
         if groups is not None and not self._grouped:
             columns["assay_groups"] = pa.array(np.asarray(groups), from_pandas=True)
@@ -95,9 +107,9 @@ class Folds(BaseCrossValidator):  # type: ignore[misc]
 
 
 def _fold_numbers(source: Source, k: int, options: dict[str, Any]) -> Any:
+    source = needed_columns(source, {name: options[name] for name in _NAMING})
     with opened(source, options["con"]) as table:
         if table.numbering is None:
             raise AssayError("cv: a database table has no row order to match X. Pass a frame.")
         arguments = {name: value for name, value in options.items() if name != "con"}
-        drawn = draw(table, "folds", k=k, **arguments)
-        return table.session.arrow(f"select fold from ({drawn.sql})")["fold"].to_numpy()
+        return part_numbers(table, "folds", k=k, **arguments)[1].to_numpy() + 1

@@ -62,6 +62,8 @@ def split(
     group: Columns = None,
     previous: Source = None,
     order_by: By = None,
+    min_per_stratum: int | None = None,
+    labels: Columns = None,
     *,
     con: Connection | None = None,
 ) -> Relation:
@@ -69,6 +71,7 @@ def split(
 
     The rows of a `group` stay in one part, and those of a `previous` split stay where they were.
     With `order_by`, the parts follow one another in that order, as `shares` lists them.
+    `labels` names the boolean columns of a multilabel target, each of which is shared out.
     """
     with opened(source, con) as table:
         drawn = draw(
@@ -77,6 +80,8 @@ def split(
             previous,
             shares=shares,
             order_by=order_by,
+            min_per_stratum=min_per_stratum,
+            labels=labels,
             by=by,
             key=key,
             seed=seed,
@@ -95,16 +100,27 @@ def folds(
     bins: Bins = None,
     group: Columns = None,
     previous: Source = None,
+    labels: Columns = None,
     *,
     con: Connection | None = None,
 ) -> Relation:
     """Add the column `fold`, 1 to `k`. Folds differ by at most one row, overall and per stratum.
 
     The rows of a `group` stay in one fold, and those of `previous` folds stay where they were.
+    `labels` names the boolean columns of a multilabel target, each of which is shared out.
     """
     with opened(source, con) as table:
         drawn = draw(
-            table, "folds", previous, k=k, by=by, key=key, seed=seed, bins=bins, group=group
+            table,
+            "folds",
+            previous,
+            k=k,
+            by=by,
+            key=key,
+            seed=seed,
+            bins=bins,
+            group=group,
+            labels=labels,
         )
         return table.session.result(drawn.sql)
 

@@ -3,21 +3,16 @@
 import contextlib
 import sys
 from dataclasses import replace
-from typing import Any
 
 from assay.cli.invocation import Invocation, Rows
 from assay.cli.terminal import print_rows, say
-from assay.runtime.macros import render
 
 _SHOWN_STRATA = 50
 _SHOWN_ABSENCES = 10
 
 
-def print_mix(
-    run: Invocation, rows: str, column: str, parts: list[str], by: Any, bins: Any
-) -> None:
-    """Print each stratum's count and share in each part, beside the whole table's."""
-    mix = run.session.store(render("_mix", rows, column, by, bins, column))
+def print_mix(run: Invocation, mix: str, column: str, parts: list[str]) -> None:
+    """Print each stratum's count and share in each part, from a stored result of `_mix`."""
     if run.out and run.format != "text":
         replace(run, out=None).emit(f"from {mix} order by stratum, part", report=True)
         return

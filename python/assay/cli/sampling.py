@@ -8,6 +8,7 @@ import click
 from assay.api.draws import draw, quotas_sql
 from assay.cli.invocation import Invocation, by_option, table_command
 from assay.cli.mix import print_mix
+from assay.runtime.macros import render, typed
 
 Command = Callable[..., None]
 
@@ -89,8 +90,18 @@ _size_options = _options(
     click.option("--min-per-stratum", type=int, help="The fewest rows from a stratum."),
     click.option("--max-per-stratum", type=int, help="The most rows from a stratum."),
 )
-_previous_option = click.option(
-    "--previous", metavar="FILE", help="An earlier result, whose rows stay where they are."
+_dealing_options = _options(
+    click.option(
+        "--previous", metavar="FILE", help="An earlier result, whose rows stay where they are."
+    ),
+    click.option(
+        "--label",
+        "--labels",
+        "labels",
+        multiple=True,
+        metavar="COLUMN",
+        help="A boolean column of a multilabel target, to share out. Repeatable.",
+    ),
 )
 
 
@@ -135,13 +146,14 @@ def quotas(
 )
 @_strata_options
 @_key_options
-@_previous_option
+@_dealing_options
 @click.option(
     "--order-by",
     multiple=True,
     metavar="COLUMN",
     help="The parts follow one another in this order, as --share lists them. Repeatable.",
 )
+@click.option("--min-per-stratum", type=int, help="The fewest rows of a stratum in each part.")
 def split(run: Invocation, **options: Any) -> None:
     """Split a table into parts that keep its mix."""
     _deal(run, "split", "split", list(options["shares"]), **options)
@@ -151,7 +163,7 @@ def split(run: Invocation, **options: Any) -> None:
 @click.option("--k", "-k", type=int, required=True, help="The number of folds.")
 @_strata_options
 @_key_options
-@_previous_option
+@_dealing_options
 def folds(run: Invocation, **options: Any) -> None:
     """Deal a table into folds that keep its mix."""
     _deal(run, "folds", "fold", range(1, options["k"] + 1), **options)
@@ -173,4 +185,6 @@ def _deal(
         return
     rows = f"({drawn.sql})" if drawn.streams else run.session.store(drawn.sql)
     run.emit(f"from {rows}")
-    print_mix(run, rows, column, list(map(str, parts)), options["by"], options["bins"])
+    source = typed(rows, run.session.columns(f"from {rows}"))
+    mix = render("_mix", source, column, options["by"], options["bins"], column, options["labels"])
+    print_mix(run, run.session.store(mix), column, list(map(str, parts)))

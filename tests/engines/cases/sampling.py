@@ -15,6 +15,10 @@ TABLES = {
     "sampling_earlier": pa.table(
         {"id": range(-30, 10), "patient": range(40), "fold": [1, 1, 1, 2, 3] * 8}
     ),
+    "sampling_padded": pa.table(
+        {"id": [f"{i:04}" for i in range(10)], "fold": [1, 1, 1, 2, 3] * 2}
+    ),
+    "sampling_strangers": pa.table({"id": ["x", "y"], "fold": [1, 2]}),
     "sampling_uneven": pa.table(
         {
             "g": [i * i // 1500 for i in range(300)],
@@ -92,6 +96,48 @@ CASES = [
         {"k": 3, "by": "site", "key": "id", "previous": Ref("sampling_earlier")},
     ),
     Case("sampling_groups", "folds", "sampling_uneven", {"k": 3, "by": "y", "group": "g"}),
+    Case(
+        "sampling_pure_groups",
+        "split",
+        "sampling_uneven",
+        {"shares": THREE, "by": {"h": "g % 7"}, "group": "g"},
+    ),
+    Case(
+        "sampling_labels",
+        "split",
+        "awkward",
+        {"shares": HALVES, "labels": ["flag", "hit"], "key": "id"},
+    ),
+    Case(
+        "sampling_minimum",
+        "split",
+        "awkward",
+        {"shares": THREE, "by": ["site", "hit"], "key": "id", "min_per_stratum": 2},
+    ),
+    Case(
+        "sampling_date_bins",
+        "folds",
+        "awkward",
+        {"k": 2, "bins": {"day": 2, "moment": 3, "instant": 5}, "key": "id"},
+    ),
+    Query(
+        "sampling_untyped_bins",
+        "with t as (select * from {{ table('awkward') }}) select * from ("
+        "{{ assay.quotas('t', n=50, bins={'day': 2, 'instant': 3, 'score': 2, 'id': 2}) }}) as q",
+    ),
+    Case(
+        "sampling_respelled",
+        "folds",
+        "awkward",
+        {"k": 3, "key": "id", "previous": Ref("sampling_padded")},
+    ),
+    Case(
+        "sampling_unmatched",
+        "folds",
+        "awkward",
+        {"k": 3, "key": "id", "previous": Ref("sampling_strangers")},
+        error="previous matches no row",
+    ),
     Case(
         "sampling_previous_groups",
         "folds",
