@@ -84,7 +84,9 @@
 
 -- The hash, which sets the order of the draw.
 {{ name }} as {{ held }} (
-    select *, {{ assay._hash_round(3, 'assay_mixed_2') }} as assay_hash
+    select *,
+        {{ assay._hash_round(3, 'assay_mixed_2') }}
+            as assay_hash
     from {{ name }}_2
 )
 {%- endmacro %}
@@ -98,5 +100,6 @@
 
 {# Puts strata in a seeded order, by their column assay_stratum. #}
 {% macro _stratum_order(salt) %}
-    {% do return(assay._md5_number(assay._text(salt) ~ " || ':' || assay_stratum")) %}
+    {% set known = modules.re.fullmatch('cast\\((\\d+) as bigint\\)', salt) %}
+    {% do return(assay._md5_number(("'" ~ known[1] ~ ":'" if known else assay._text(salt) ~ " || ':'") ~ ' || assay_stratum')) %}
 {% endmacro %}

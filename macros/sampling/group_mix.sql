@@ -10,10 +10,10 @@
 {% macro _mix_move_steps(request, placed) %}
 {%- set parts = request.parts | length -%}
 {%- set quotas = assay._each_part(parts, 'assay_quota_#') -%}
-{%- set rounds = 9 -%}
+{%- set rounds = 12 if request.labels else 9 -%}
 -- So many groups of each tier may move. A group also counts once towards the size of its part.
 assay_mix_members as (
-    select case when assay_mixed and assay_movable and assay_turn <= {{ 5000 if request.grouped else 1000 }} then assay_placed.assay_number end as assay_number,
+    select case when assay_movable and assay_turn <= {{ 5000 if request.grouped else 1000 }} then assay_placed.assay_number end as assay_number,
         assay_placed.assay_hash, assay_part,
         case when assay_whole = 0 then assay_cells.assay_cell end as assay_cell,
         case when assay_whole = 0 then assay_count else assay_placed.assay_group_size end as assay_count,
@@ -42,7 +42,7 @@ assay_mix_counts as (
 assay_mix_0 as {{ assay._materialized() }} (
     select *,
         assay_weight * case when assay_cell is null then {{ 0 if request.labels else assay._literal(-0.75) }} else 1 end as assay_early,
-        assay_weight * case when assay_cell is null then assay_strata + {{ request.labels | length }} else 1 end as assay_late,
+        assay_weight * case when assay_cell is null then assay_strata else 1 end as assay_late,
         sqrt({{ assay._double('1 + sum(case when assay_cell is null then 0\n            else '
             ~ assay._bigint('ceil(assay_weight * assay_count * assay_count)') ~ ' end) over (partition by assay_number)') }}) as assay_norm
     from assay_mix_counts

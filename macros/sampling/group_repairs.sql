@@ -65,7 +65,8 @@ assay_size_needs as (
 -- The groups that an overfull part can offer, in turn.
 assay_size_offers as (
     select *, sum(assay_group_size) over (partition by assay_part
-        order by {{ assay._double('assay_excess') }} / assay_group_size desc, {{ smallest }} rows unbounded preceding) as assay_offered
+        order by {{ assay._double('assay_excess') }} / assay_group_size desc, {{ smallest }}
+        rows unbounded preceding) as assay_offered
     from assay_size_needs
     where assay_movable and assay_excess > 0
         and assay_group_size < assay_surplus + greatest({{ assay._each_part(parts, 'assay_need_#') }})

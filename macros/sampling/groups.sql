@@ -100,7 +100,8 @@ assay_label_members as (
     select *
         {%- for weight in request.weights %},
         greatest({{ 1 if weight == request.weights | max else 'case when assay_size >= ' ~ parts ~ ' then 1 else 0 end' }},
-            {{ assay._share_of(weight / request.weights | sum, 'assay_size') }}) as assay_quota_{{ loop.index }}
+            {{ assay._share_of(weight / request.weights | sum, 'assay_size') }})
+            as assay_quota_{{ loop.index }}
         {%- endfor %}
     from assay_label_counts
 )
@@ -141,8 +142,8 @@ assay_group_ranked as (
 
 -- Each run of {{ run }} groups is shuffled, and spread over the whole line.
 assay_group_spread as (
-    select *, {{ assay._whole_division('(row_number() over (assay_run order by assay_hash % 65536, assay_number) - 1) * 4294967296 + assay_hash',
-        '\n        count(*) over assay_run') }} as assay_place
+    select *, {{ assay._whole_division(
+        '(row_number() over (assay_run order by assay_hash % 65536, assay_number) - 1) * 4294967296 + assay_hash', '\n        count(*) over assay_run') }} as assay_place
     from assay_group_ranked
     window assay_run as ({{ tier }}, {{ assay._whole_division('assay_turn - 1', run) }})
 ),
@@ -165,7 +166,7 @@ assay_group_tier_0 as (
 assay_group_needs_{{ tier }} as (
     select *,
         {{ assay._each_part(parts, 'greatest(assay_quota_# - '
-            ~ assay._bigint('sum(case when assay_part = # then assay_length else 0 end) over (partition by assay_cell)') ~ ', 0) as assay_need_#') }}
+            ~ assay._bigint('sum(case when assay_part = # then assay_length else 0 end) over (partition by assay_cell)') ~ ', 0)\n            as assay_need_#') }}
     from assay_group_tier_{{ tier - 1 }}
 ),
 

@@ -3,7 +3,7 @@
 {%- set columns, missing, shown = [], [], [] -%}
 {%- for name, sql in assay._key_columns(key, types).items() -%}
     {%- set type = assay._find_column(key[loop.index0], types) -%}
-    {%- do columns.append(assay._by_bytes(sql, type) ~ ' as ' ~ name) -%}
+    {%- do columns.append((assay._by_bytes(sql, type) if type else sql) ~ ' as ' ~ name) -%}
     {%- do missing.append(assay._is_missing(name, type)) -%}
     {%- do shown.extend([(macro ~ ': the key ' if loop.first else ', ') ~ key[loop.index0] ~ '=', name]) -%}
 {%- endfor -%}

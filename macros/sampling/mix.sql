@@ -19,11 +19,12 @@ assay_mix_counts as {{ assay._materialized() }} (
     group by {{ columns }}, assay_part
 ),
 
--- The same, as they are shown.
+{{ assay._labelling_steps(request.strata, 'assay_mix_counts', 'assay_mix_labelled') }},
+
+-- The counts as they are shown.
 assay_mix_cells as {{ assay._materialized() }} (
-    select {{ assay._label_of(request.strata) }} as stratum,
-        {{ assay._stratum_value('assay_part') }} as part, n
-    from assay_mix_counts
+    select assay_label as stratum, {{ assay._stratum_value('assay_part') }} as part, n
+    from assay_mix_labelled
     {%- if named %}
     union all
     select assay_label, {{ assay._stratum_value('assay_part') }}, count(*)

@@ -68,10 +68,10 @@ assay_draw_placed as (
             ' rows. Fill it in, or leave those rows out.'], 'assay_order_blocks where ' ~ column ~ ' is null')) %}
         {% if term.type and term.type.kind == 'text' and not (term.type.type | lower).startswith('enum') %}
             {# Text sorts by its bytes, which puts 10 before 9, and 01/02/2024 before 31/01/2024. #}
-            {% set dated = assay._matches(column, '^[0-9]{4}(?:$|[0-9]{4}$|[-/]W?[0-9]{2}|-?Q[1-4])', false, 'split') %}
+            {% set dated = 'regexp_replace(' ~ column ~ ", '^[0-9]{4}([0-9]{4}$|[-/]W?[0-9]{2}|-?Q[1-4]|$)', '') <> " ~ column %}
             {% do guards.append(assay._guard('count(*) > 0', ['split: order_by ' ~ term.name ~ ' is text, such as ', 'min(' ~ column ~ ')',
                 ', which may not sort as you mean. Make it a date or a number, or give order_by an expression.'],
-                'assay_order_blocks\nwhere not ' ~ dated)) %}
+                'assay_order_blocks\nwhere not (' ~ dated ~ ')')) %}
         {% endif %}
     {% endfor %}
     {% set parts = request.parts | length %}

@@ -7,16 +7,12 @@ with
 
 {{ assay._sample_quota_steps(request) }},
 
--- The quotas, with a label for each stratum.
-assay_sample_labelled as (
-    select {{ assay._label_of(request.strata) }} as stratum,
-        assay_size as n, assay_quota as quota, greatest(assay_asked - assay_size, 0) as shortfall
-    from assay_sample_quotas
-),
+{{ assay._labelling_steps(request.strata, 'assay_sample_quotas', 'assay_sample_labelled') }},
 
 {{ assay._fault_step(assay._sample_guards(request)) }}
 
-select * from assay_sample_labelled
+select assay_label as stratum, assay_size as n, assay_quota as quota, greatest(assay_asked - assay_size, 0) as shortfall
+from assay_sample_labelled
 where {{ assay._no_faults() }}
-order by {{ assay._sorted_text('stratum') }}
+order by {{ assay._sorted_text('assay_label') }}
 {% endmacro %}

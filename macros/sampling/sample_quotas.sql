@@ -10,7 +10,7 @@ assay_sample_quotas as (
     select {{ columns }}, assay_stratum, assay_size,
         least(coalesce(assay_asked, 0), assay_size) as assay_quota, coalesce(assay_asked, 0) as assay_asked
     from assay_sample_named
-    left join assay_sample_listed on assay_name = assay_label
+    left join assay_sample_listed on {{ assay._names_stratum(request) }}
 )
 {%- else -%}
 {%- set bounded = request.allocation == 'equal' or request.least or request.most -%}
@@ -131,13 +131,13 @@ assay_sample_listed as (
     select * from (values {{ assay._wrapped(quotas) }}) as assay_listed (assay_name, assay_asked)
 ),
 
--- The strata, named as those quotas name them.
-assay_sample_named as (
-    select *, {{ assay._label_of(request.strata) if request.strata | length > 1
-        else assay._stratum_value(assay._as_text('assay_key_1', request.strata[0].type)) }} as assay_label
-    from assay_draw_strata
-)
+{{ assay._labelling_steps(request.strata, 'assay_draw_strata', 'assay_sample_named') }}
 {%- endmacro %}
+
+
+{% macro _names_stratum(request) %}
+    {% do return('assay_name = ' ~ ('assay_label' if request.strata[1:] else 'assay_shown_1')) %}
+{% endmacro %}
 
 
 {# Guards that stop where the strata cannot supply the sample. #}
@@ -145,7 +145,7 @@ assay_sample_named as (
     {% set macro = request.macro ~ ': ' %}
     {% set guards = [] %}
     {% if request.allocation is mapping %}
-        {% set listed = 'assay_sample_listed left join assay_sample_named on assay_name = assay_label' %}
+        {% set listed = 'assay_sample_listed left join assay_sample_named on ' ~ assay._names_stratum(request) %}
         {% do guards.append(assay._guard('assay_size is null and assay_asked > 0', [macro ~ 'allocation names the stratum ', 'assay_name',
             ', which has no rows. Check its spelling against quotas, or leave it out.'], listed)) %}
         {% if request.macro == 'sample' %}

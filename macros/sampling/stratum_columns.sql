@@ -33,6 +33,35 @@
 {% endmacro %}
 
 
+{# The same label as assay_label, in steps from `relation` to `name`. Each stratum's value is shown in assay_shown_1... #}
+{% macro _labelling_steps(strata, relation, name) -%}
+{%- set values = [] -%}
+-- The values of each stratum as text.
+{{ name }}_texts as (
+    select *
+        {%- for stratum in strata %},
+        {{ assay._as_text('assay_key_' ~ loop.index, stratum.type) }} as assay_value_{{ loop.index }}
+        {%- endfor %}
+    from {{ relation }}
+),
+
+-- A missing value is shown too.
+{{ name }}_values as (
+    select *
+        {%- for stratum in strata %}{% do values.append('assay_shown_' ~ loop.index) %},
+        {{ assay._stratum_value('assay_value_' ~ loop.index) }} as {{ values[-1] }}
+        {%- endfor %}
+    from {{ name }}_texts
+),
+
+-- The label of each stratum.
+{{ name }} as (
+    select *, {{ assay._stratum_label(strata | map(attribute='name') | list, values) }} as assay_label
+    from {{ name }}_values
+)
+{%- endmacro %}
+
+
 {# Text that stands for a stratum's values. Unlike the label, it survives renaming a column. #}
 {% macro _stratum_identity(columns, strata) %}
     {% set digests = [] %}

@@ -13,8 +13,8 @@
 {% macro _joined_key(texts) %}
     {% set parts = [] %}
     {% for text in texts %}
-        {% do parts.append(text if texts | length == 1 else 'replace(replace(' ~ text ~ ', ' ~ assay._literal('\\') ~ ', '
+        {% do parts.append(text if texts | length == 1 else 'replace(replace(' ~ text ~ ',\n            ' ~ assay._literal('\\') ~ ', '
             ~ assay._literal('\\\\') ~ "), '|', " ~ assay._literal('\\|') ~ ')') %}
     {% endfor %}
-    {% do return('(' ~ parts | join("\n            || '|' || ") ~ ')') %}
+    {% do return('(' ~ parts | join("\n        || '|' || ") ~ ')') %}
 {% endmacro %}

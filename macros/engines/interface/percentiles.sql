@@ -2,7 +2,7 @@
 {% macro _percentiles(sql, fractions) %}
     {% set literals = [] %}
     {% for fraction in fractions %}{% do literals.append(assay._literal(fraction)) %}{% endfor %}
-    {% do return(adapter.dispatch('_percentiles', 'assay')(sql, literals | join(', '))) %}
+    {% do return(adapter.dispatch('_percentiles', 'assay')(sql, literals | batch(2) | map('join', ', ') | join(',\n        ') ~ '\n        ')) %}
 {% endmacro %}
 
 {% macro default___percentiles(sql, fractions) %}percentile_disc(array[{{ fractions }}]) within group (order by {{ sql }}){% endmacro %}

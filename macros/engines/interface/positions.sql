@@ -5,18 +5,21 @@
     {% if kind in ['date', 'timestamp', 'timestamptz'] %}
         {% do return(assay._double(since_1970(sql, kind))) %}
     {% elif kind %}
-        {% do return(assay._unless_nan(assay._double(sql), assay._double(sql), {'kind': 'integer' if kind == 'integer' else 'float', 'type': 'double'})) %}
+        {% do return(assay._unless_nan(assay._double(sql), assay._double(sql), {'kind': 'float', 'type': 'double'}) if kind == 'text'
+            else assay._unless_nan(sql, assay._double(sql), column_type)) %}
     {% endif %}
     {% set position -%}
-        case when {{ assay._is_of_kind(sql, 'date') }}
-            or {{ assay._is_of_kind(sql, 'timestamp') }}
-            or {{ assay._is_of_kind(sql, 'timestamptz') }}
+        case when {{ adapter.dispatch('_is_dated', 'assay')(sql) }}
         then {{ assay._double(since_1970(assay._as_text(sql), 'text')) }}
         when not {{ assay._is_missing(sql) }}
         then {{ adapter.dispatch('_any_as_double', 'assay')(sql) }} end
     {%- endset %}
     {% do return(position) %}
 {% endmacro %}
+
+
+{# Whether a value's type is a date or a timestamp. #}
+{% macro default___is_dated(sql) %}{% do return('lower(substr(typeof(' ~ sql ~ "), 1, 5)) in ('date', 'times')") %}{% endmacro %}
 
 
 {# A date, a timestamp or the text of one as a number, in any unit. #}

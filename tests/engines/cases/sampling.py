@@ -98,9 +98,9 @@ CASES = [
     Case("sampling_groups", "folds", "sampling_uneven", {"k": 3, "by": "y", "group": "g"}),
     Case(
         "sampling_pure_groups",
-        "split",
+        "folds",
         "sampling_uneven",
-        {"shares": THREE, "by": {"h": "g % 7"}, "group": "g"},
+        {"k": 4, "by": {"h": "g % 7"}, "group": "g"},
     ),
     Case(
         "sampling_labels",
