@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from assay.api.comparisons import calibration, changed_items, compare, replicate_spread
     from assay.api.cross_validation import cv
     from assay.api.grading import grade
+    from assay.api.parts import parts
     from assay.api.performance import performance
     from assay.api.recipes import apply
     from assay.api.rollups import rollup, worst_stratum
@@ -34,6 +35,7 @@ _MODULES = {
     "api.recipes": ["apply"],
     "api.performance": ["performance"],
     "api.slices": ["weak_slices"],
+    "api.parts": ["parts"],
     "api.rollups": ["rollup", "worst_stratum"],
     "api.sampling": ["folds", "quotas", "sample", "split"],
     "io.sources": ["Csv"],
@@ -55,6 +57,7 @@ __all__ = [
     "cv",
     "folds",
     "grade",
+    "parts",
     "performance",
     "quotas",
     "replicate_spread",
