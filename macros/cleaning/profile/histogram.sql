@@ -85,7 +85,8 @@ assay_histogram as {{ assay._materialized() }} (
 {# For a select list: the rows in the buckets that meet `condition`, as `NAME_rows`, and those up to this bucket, as `NAME_so_far`. #}
 {% macro _running_rows(name, condition, order='low') -%}
     sum(case when {{ condition }} then n else 0 end) over (partition by place) as {{ name }}_rows,
-        sum(case when {{ condition }} then n else 0 end) over (partition by place order by {{ order }} rows unbounded preceding) as {{ name }}_so_far
+        sum(case when {{ condition }} then n else 0 end)
+            over (partition by place order by {{ order }} rows unbounded preceding) as {{ name }}_so_far
 {%- endmacro %}
 
 

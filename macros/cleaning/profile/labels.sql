@@ -27,7 +27,8 @@ assay_label_columns as {{ assay._materialized() }} (
         sum(n * (n - 1)) as equal_pairs,
         count(label) as labels,
         max(length(label)) as longest,
-        sum(case when {{ assay._spelled_number('label') }} is null then 0 else n end) as numbers,
+        sum(case when {{ assay._spelled_number('label') }} is null
+            then 0 else n end) as numbers,
         min(case when not {{ assay._is_stock_date('label') }} then substr(label, 1, 4) end) as first_year,
         max(case when not {{ assay._is_stock_date('label') }} then substr(label, 1, 4) end) as last_year
     from assay_labels
