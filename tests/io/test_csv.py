@@ -79,6 +79,7 @@ def test_a_file_saved_another_way_has_the_same_values(read, saved, content, opti
         ("a,b\n1,2,3\n4,5,6\n", "line 2: the header has 2 fields"),
         ("a,b\n" + "1,2\n" * 50_000 + "3\n", "line 50002"),
         ("name\nLee, Ann\nLi, Bo\n", "may be a title.*--skip 1"),
+        ("a,b,,\nx,y,z,w\np,q,r,s\n", "may be a title"),
         ("Prices,,\n1,2,3\n4,5,6\n", "may be a title"),
         ("a,b\n1,2\n,\n3,4\n", "all empty.*--empty-rows skip"),
         (CLEAN + ",,\nSource: a survey,,\n", "notes follow the table"),
@@ -105,7 +106,7 @@ def test_what_could_be_misread_is_refused(read, saved, content, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("a,day\n1,2024-01-31\n2,31/01/2024\n3,1 Feb 2024\n", "no one spelling fits.*31/01"),
+        ("a,day\n1,2024-01-31\n2,31/01/2024\n3,1 Feb 2024\n", "31/01/2024.*their spellings"),
         ('a,day\n1,"1,234"\n2,12\n', "comma in '1,234' could be a decimal mark"),
         ("a,day\n1,01/02/2024\n", "'day'.*'01/02/2024'.*--date-format %d/%m/%Y"),
         ("a,day\n1,1.2.2024 10:30\n", "day or month first.*%d.%m.%Y %H:%M"),
@@ -251,6 +252,7 @@ def test_a_word_for_missing_among_numbers_holds_for_the_file(read, saved, capsys
         "k,v\na,1\nb,2\nc,3\n",
         "k,v\na,1\nb,1\nc,2\nd,4\ne,8\n",
         "k,v\na,1\nb,2\nTotal,4\n",
+        ",,a,b\nx,y,p,q\nu,v,r,s\n",
         ",v\na,x\nb,1\n",
         "k,v,\nAnn,absent,ill\nBo,3,\n",
         "k,2023,2024\na,1,2\n",

@@ -244,7 +244,8 @@ def test_the_unit_of_a_timestamp_changes_no_result(zone):
 def test_json_dates_in_another_spelling_need_their_format(read, saved):
     path = saved('{"day": "16.08.2024"}', "t.jsonl")
     with opened(path) as table, pytest.raises(AssayError, match="--date-format"):
-        table.require_dates("day")
+        table.require_settled("day > '2024-01-01'")
+    assert read(path) == {"day": ["16.08.2024"]}
     assert read(assay.Csv(path, date_format="%d.%m.%Y")) == {"day": [date(2024, 8, 16)]}
 
 

@@ -101,11 +101,10 @@ def _words_in(text: Table, names: list[str]) -> dict[str, list[str]]:
     """The usual words for missing that each column holds."""
     if not names:
         return {}
-    value = f"trim(columns([{', '.join(map(literal, names))}]))"
-    is_word = f"list_contains([{', '.join(map(literal, MISSING_WORDS))}], {value})"
-    (row,) = text.session.rows(
-        f"select list(distinct if({is_word}, {value}, null)) as '\\0' from {text.sql}"
-    )
+    value = f"columns([{', '.join(map(literal, names))}])"
+    pattern = literal(f" *({'|'.join(map(re.escape, MISSING_WORDS))}) *")
+    word = f"if(regexp_full_match({value}, {pattern}), trim({value}), null)"
+    (row,) = text.session.rows(f"select list(distinct {word}) as '\\0' from {text.sql}")
     found = {name: set(words or ()) - {None} for name, words in row.items()}
     return {name: sorted(words) for name, words in found.items() if words}
 
@@ -150,7 +149,13 @@ def _codes(text: Table, name: str, kind: Kind) -> bool:
     """Whether a column that could be read as numbers holds codes."""
     if kind.grouped:
         return text.first_text(name, _UNLIKE_A_CODE) is None
-    if kind.type != "DOUBLE" or kind.doubt or text.first_text(name, _UNLIKE_A_VERSION):
+    if kind.type != "DOUBLE" or kind.doubt:
+        return False
+    # Most columns are ruled out by their first rows, or by this one scan.
+    padded = "regexp_matches(assay_value, '[.,][0-9]+0 *$')"
+    if not text.first_text(name, f"({_UNLIKE_A_VERSION} or {padded})"):
+        return False
+    if text.first_text(name, _UNLIKE_A_VERSION):
         return False
     if pair := two_spellings(text.session, text.sql, name):
         note(

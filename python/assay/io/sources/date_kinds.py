@@ -9,6 +9,7 @@ from assay.runtime.macros import literal
 ISO_DATE = r"\d{4}-\d\d-\d\d|\d{4}/\d\d?/\d\d?"
 ISO_TIMESTAMP = rf"({ISO_DATE})([T ]\d\d?:\d\d(:\d\d(\.\d{{1,6}}0*)?)?)?"
 ZONE = r"Z| UTC|[-+]\d\d(:?\d\d)?"
+_TIME = r"( \d\d?:\d\d(:\d\d)?( [AP]M)?)?"
 _NAMED = r"(\d\d?[- ][A-Za-z]{3,9}[- ]|[A-Za-z]{3,9} \d\d?,? )\d{4}"
 
 
@@ -33,10 +34,9 @@ def date_kinds(options: Csv) -> list[Kind]:
 def other_dates() -> list[Kind]:
     """Dates that start with the day or the month. One value past the 12th settles which."""
     kinds = []
-    time = r"( \d\d?:\d\d(:\d\d)?( [AP]M)?)?"
     for clock, times in [
         ("", [""]),
-        (time, ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]),
+        (_TIME, ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]),
     ]:
         for mark in "/.-":
             pattern = re.escape(mark).join([r"\d\d?", r"\d\d?", r"\d{4}"]) + clock
@@ -53,15 +53,8 @@ def other_dates() -> list[Kind]:
     return [
         *kinds,
         _formatted(_NAMED, named),
-        Kind("DATE", rf"\d\d?/\d\d?/\d\d{time}|\d\d\.\d\d\.\d\d", str, doubt=_which_date),
-        # One spelling, in which some day does not exist. As text it still sorts as dates do.
-        Kind("VARCHAR", r"\d{4}-\d\d-\d\d([T ][\d:.]+)?", str),
-        Kind(
-            "DATE",
-            rf"({ISO_TIMESTAMP})|(\d\d?[-./]\d\d?[-./]\d{{4}}|\d\d?/\d\d?/\d\d|{_NAMED}){time}",
-            str,
-            doubt=_several_spellings,
-        ),
+        Kind("DATE", rf"\d\d?/\d\d?/\d\d{_TIME}|\d\d\.\d\d\.\d\d", str, doubt=_which_date),
+        *UNREAD_DATES,
     ]
 
 
@@ -69,8 +62,8 @@ def _either(day: Kind, month: Kind) -> Kind:
     return Kind(
         day.type,
         day.pattern,
-        day.read,
-        exact=lambda text: f"{month.read(text)} is not null",
+        str,
+        exact=lambda text: f"{day.read(text)} is not null and {month.read(text)} is not null",
         doubt=_which_date,
     )
 
@@ -101,9 +94,22 @@ def _which_date(column: str, value: str) -> str:
     )
 
 
-def _several_spellings(column: str, value: str) -> str:
+def _which_spellings(column: str, value: str) -> str:
     return (
-        f"the column {column!r} holds dates that no one spelling fits, such as {value!r}. Pass each"
-        f" spelling, as in {option('date_format', '%d/%m/%Y')}, or {option('text', column)} to"
+        f"the column {column!r} holds dates such as {value!r}. Pass each of their spellings,"
+        f" as in {option('date_format', '%d/%m/%Y')}, or {option('text', column)} to"
         " leave them as text."
     )
+
+
+UNREAD_DATES = [
+    # One spelling, in which some day does not exist. As text it still sorts as dates do.
+    Kind("VARCHAR", r"\d{4}-\d\d-\d\d([T ][\d:.]+)?", str),
+    Kind(
+        "DATE",
+        rf"({ISO_TIMESTAMP})|(\d\d?[-./]\d\d?[-./]\d{{4}}|\d\d?/\d\d?/\d\d|{_NAMED}){_TIME}",
+        str,
+        doubt=_which_spellings,
+    ),
+]
+"""For a column that looks like dates, and that no spelling has fitted."""

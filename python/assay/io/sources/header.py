@@ -69,11 +69,13 @@ def _titles(rows: list[Row], place: str) -> int:
         return widest
     start = next(index for index, count in enumerate(counts) if 2 * count > counts[widest])
     first, header = rows[0], rows[start]
-    # pandas and R leave the name of a first column of row labels blank.
-    if not start or (not first.cells[0].strip() and counts[0] + 1 == len(header.cells)):
-        return 0
     is_padded = len(first.cells) == len(header.cells)
-    if _names(header) and (is_padded or _below_a_gap(rows, start) or _heads(rows[start:])):
+    # pandas and R leave the names of the first columns blank, where those hold row labels.
+    labels = len(first.cells) - counts[0]
+    if not start or (is_padded and all(map(str.strip, first.cells[labels:]))):
+        return 0
+    is_set_off = (is_padded and counts[0] == 1) or _below_a_gap(rows, start)
+    if _names(header) and (is_set_off or _heads(rows[start:])):
         return start
     raise AssayError(
         f"{place} starts with {first.filled[0][:80]!r}, which may be a title: row"

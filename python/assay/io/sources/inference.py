@@ -24,9 +24,9 @@ def typed(text: Table, kinds: dict[str, Kind], csv: Csv | None = None) -> Table:
     doubts = {}
     for name, kind in kinds.items():
         if kind.doubt:
-            doubts[name] = f"{text.files[0]}: {kind.doubt(name, _doubtful(text, name))}"
-            note(f"{text.files[0]}: the column {name!r} can be read in two ways, so it is text.")
-            continue
+            example = _doubtful(text, name).strip('"')
+            doubts[name] = f"{text.files[0]}: {kind.doubt(name, example)}"
+            note(f"{text.files[0]}: the column {name!r} is ambiguous, so it is kept as text.")
         read = kind.read(values[name])
         values[name] = (_as_decimal(text, read) or values[name]) if kind.type == DECIMAL else read
     _note_split_accents(text, [n for n in values if n not in kinds or kinds[n].type == "VARCHAR"])

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from assay.io.sources.date_kinds import date_kinds
+from assay.io.sources.date_kinds import UNREAD_DATES, date_kinds
 from assay.io.sources.inference import settle, typed
 from assay.io.sources.kinds import BOOLEAN, NOTHING, Kind, Sql
 from assay.io.sources.number_kinds import plain_numbers
@@ -41,7 +41,7 @@ def open_json(session: Session, files: Files, options: Csv) -> Table:
     text = Table(session, sql, session.columns(f"from {sql}"), files=files.paths)
     strings = Kind("VARCHAR", '(?s:".*")', _unquoted, plain=lambda text: f"{text}[1] = '\"'")
     mixed = _any("VARCHAR", _unquoted)
-    dates = map(_quoted, date_kinds(options))
+    dates = map(_quoted, [*date_kinds(options), *UNREAD_DATES])
     kinds = [NOTHING, BOOLEAN, *plain_numbers(".", codes=True), *dates, strings, mixed]
     candidates = dict.fromkeys(own, kinds)
     nested = _nested_types(replace(text, columns=own), files)

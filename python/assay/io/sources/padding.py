@@ -116,7 +116,7 @@ def _is_sum(session: Session, above: str, name: str, cell: str, fewest: int) -> 
                 f" '{mark}', '.') as double)"
             )
             # The first rows of a long file rule out most totals, and spare a scan.
-            for rows in (f"(from {above} limit 1000)", above):
+            for rows in (f"(from {above} limit 10000)", above):
                 (found,) = session.rows(
                     "select coalesce(sum(x), 0) as sum, count(*) filter (x > 0) as positive,"
                     f" coalesce(min(x), 0) as least from (select {number} as x from {rows})"

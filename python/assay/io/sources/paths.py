@@ -14,7 +14,7 @@ from assay.runtime.errors import AssayError
 from assay.runtime.macros import identifier, literal
 from assay.runtime.session import Session
 
-FILE = "assay_file"
+FILE = "assay_file_of_row"
 """A column that tells which file a row is from."""
 _NO_VALUE = ("__HIVE_DEFAULT_PARTITION__", "NULL", "")
 

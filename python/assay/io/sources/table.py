@@ -117,7 +117,7 @@ class Table:
     def require_labels(self, *names: str) -> None:
         """Refuse labels that are in doubt, or among which 3.1 and 3.10 became one number."""
         for column in map(self.column, names):
-            if column in self.doubts:
+            if self.csv and column in self.doubts:
                 raise AssayError(self.doubts[column])
             if self.columns.get(column) == "DOUBLE" and (reason := why_not_labels(self, column)):
                 raise AssayError(f"the column {column!r} was read as numbers, but {reason}")
