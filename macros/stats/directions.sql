@@ -61,7 +61,7 @@
             replace(replace(replace(replace(replace(replace(lower(metric), '-', ''), '_', ''), ' ', ''), '.', ''), '/', ''), ':', ''),
             {{ assay._literal(pattern.before) }}, ''),
             {{ assay._literal(pattern.after) }}, '')
-            {%- for line in assay._known_directions().items() | batch(4) %}
+            {%- for line in assay._known_directions().items() | batch(3) %}
             {% for name, is_higher in line %}when '{{ name }}' then {{ 1 if is_higher else -1 }}{{ ' ' if not loop.last }}{% endfor %}
             {%- endfor %} end
         {%- endif %}

@@ -125,6 +125,16 @@ def test_listed_cells_may_overlap():
         assert found["site=x"][figure] == pytest.approx(usual["site=x"][figure])
 
 
+def test_stored_contrasts_give_the_same_effects():
+    given = by_row(CHANCES), VERSIONS, HOLDOUT, predicting("auc")
+    stored = result("_contrasts", *given, True)
+    for macro, others in [("_ablation_effects", []), ("_ablation_stratum_effects", [True])]:
+        found = result(macro, *given, *others, "stored", stored=stored)
+        assert found["p_adjusted"].to_pylist() == pytest.approx(
+            result(macro, *given)["p_adjusted"].to_pylist()
+        )
+
+
 def test_the_changes_of_rows_add_up_to_the_effect():
     given = by_row(CHANCES), VERSIONS, HOLDOUT, predicting("auc")
     changes = result("_row_changes", *given)["change"].to_numpy()

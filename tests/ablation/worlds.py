@@ -223,7 +223,7 @@ def study(checks=(), strategies=("drop_each",), **ablation):
 def _queries(kind, auto):
     parsed = study(holdout_kind=kind, auto=auto, repeats=MOST if auto else 5, higher_is_better=True)
     contrasts = "select *, place as pair from contrasts"
-    verdicts = render("_verdicts", contrasts, "versions", parsed)
+    verdicts = render("_verdicts", contrasts, "versions", parsed, verdict_only=True)
     return (
         "select variant, metric, max(n_drawn_repeats), max(other_control) is not null"
         f" from ({render('_next_steps', contrasts, 'versions', parsed, False)}) group by all",

@@ -48,7 +48,8 @@ assay_sums as (
 
 -- The scores of each comparison side by side, repeat by repeat.
 assay_aligned as (
-    select {{ cell }}, grain, repeat, max(n) as n, max(is_bare) as is_bare, max(repeats) as repeats, max(is_screened) as is_screened,
+    select {{ cell }}, grain, repeat, max(n) as n, max(is_bare) as is_bare,
+        max(repeats) as repeats, max(is_screened) as is_screened,
         1e-12 * max(size / n) as rounding,
         max(case when is_tested = 1 then scored_as end) as tested_as, max(case when is_control = 1 then scored_as end) as control_as
         {%- for role in ['own', 'full', 'tested', 'control', 'reference', 'drawn'] %},
@@ -71,7 +72,8 @@ assay_differences as (
 
 -- Means and variances over repeats, where every repeat defines the metric.
 assay_over_repeats as (
-    select {{ cell }}, grain, {{ assay._bigint('max(n)') }} as n, max(is_bare) as is_bare, max(repeats) as repeats, max(is_screened) as is_screened,
+    select {{ cell }}, grain, {{ assay._bigint('max(n)') }} as n, max(is_bare) as is_bare,
+        max(repeats) as repeats, max(is_screened) as is_screened,
         min(place) over (partition by metric, assay_grain_number, stratum, max(tested_as), max(control_as)) as pair, max(rounding) as rounding,
         avg(own_score) as mean, stddev_samp(own_score) as sd, avg(f) as delta_vs_full, avg(control_score) as control_mean, avg(d) as delta,
         var_samp(d) as s2, var_samp(u) as u2, var_samp(x) as x2, var_samp(f) as full_s2
@@ -143,9 +145,12 @@ assay_over_rows as (
     select {{ cell }}, {{ 'case when count(*) > 1 then count(*) else sum(n) end' if grouped else 'sum(n)' }} - 1 as row_df
         {%- for name, change in [('row_variance', 'd'), ('full_row_variance', 'f')] %},
         {%- set mean = '(sum(' ~ change ~ ') / sum(n))' %}
-        case when sum(n) = 1 then 0 else greatest(0, (sum({{ change * 2 }}) / sum(n) - {{ assay._power(mean, 2) }}) / (sum(n) - 1)
+        {%- set square = assay._power(mean, 2) %}
+        case when sum(n) = 1 then 0 else greatest(0,
+            (sum({{ change * 2 }}) / sum(n) - {{ square }}) / (sum(n) - 1)
             {%- if grouped %},
-            (sum({{ assay._power(change, 2) }}) - 2 * {{ mean }} * sum({{ change }} * n) + {{ assay._power(mean, 2) }} * sum(n * n))
+            (sum({{ assay._power(change, 2) }}) - 2 * {{ mean }} * sum({{ change }} * n)
+                + {{ square }} * sum(n * n))
                 / sum(n) / sum(n) * case when count(*) > 1 then {{ assay._double('count(*)') }} / (count(*) - 1) else 0 end
             {%- endif %}) end as {{ name }}
         {%- endfor %}

@@ -1,9 +1,11 @@
-{# Each variant against its control, per metric, with the verdict and what would settle an open one. #}
-{% macro _ablation_effects(scores, versions, holdout, study) -%}
+{# Each variant against its control, per metric, with the verdict and what would settle an open one.
+   `contrasts` may be a table of _contrasts with the cells of `by`, so that this and _ablation_stratum_effects read the scores once. #}
+{% macro _ablation_effects(scores, versions, holdout, study, contrasts=none) -%}
+{%- set overall = 'select * from ' ~ contrasts ~ ' where assay_grain_number = 1' if contrasts else assay._contrasts(scores, versions, holdout, study) -%}
 with
 -- The test of each variant.
 assay_verdicts as (
-    {{ assay._verdicts(assay._contrasts(scores, versions, holdout, study), versions, study) }}
+    {{ assay._verdicts(overall, versions, study) }}
 ),
 
 {{ assay._settling_steps(study) }},
@@ -39,11 +41,11 @@ order by {{ assay._sorted_text('metric') }}, place
 
 {# The same in each cell, for the metrics that have a value in each row.
    The cells are those of `by`, or those of `cells`, a relation of assay_row, grain and stratum. #}
-{% macro _ablation_stratum_effects(scores, versions, holdout, study, cells=true) -%}
-{%- set contrasts = 'select * from (\n' ~ assay._contrasts(scores, versions, holdout, study, cells) ~ '\n) as assay_all where is_bare = 0' -%}
+{% macro _ablation_stratum_effects(scores, versions, holdout, study, cells=true, contrasts=none) -%}
+{%- set contrasts = contrasts or '(\n' ~ assay._contrasts(scores, versions, holdout, study, cells) ~ '\n)' -%}
 select variant, metric, grain, stratum, n, {{ assay._effect_columns() }}
 from (
-{{ assay._verdicts(contrasts, versions, study, min_n=study.ablation.min_n) }}
+{{ assay._verdicts('select * from ' ~ contrasts ~ ' as assay_all where is_bare = 0', versions, study, min_n=study.ablation.min_n) }}
 ) as assay_verdicts
 order by {{ assay._sorted_text('metric') }}, place, assay_grain_number, {{ assay._sorted_text('stratum') }}
 {%- endmacro %}

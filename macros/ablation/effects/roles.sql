@@ -15,7 +15,7 @@
 assay_members as (
     select assay_variant.place, assay_member.scored_as
         {%- for role, version in roles.items() %},
-        max(case when assay_member.version = {{ version }} then 1 else 0 end) as is_{{ role }}
+        max(case when assay_member.version = {{ version }}{{ '\n           ' if role == 'drawn' }} then 1 else 0 end) as is_{{ role }}
         {%- endfor %}
     from {{ versions }} as assay_variant
     join {{ versions }} as assay_member on assay_member.version in (

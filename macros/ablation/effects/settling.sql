@@ -11,7 +11,8 @@
 assay_room as (
     select *, {{ assay._power('clear_se', 2) }} - greatest(chance_floor, excess) as room
     from (
-        select *, greatest(abs(delta) / {{ assay._rough_quantile() }}, (coalesce(tolerance, 0) - abs(delta)) / 2.5e0) as clear_se,
+        select *, greatest(abs(delta) / {{ assay._rough_quantile() }},
+            (coalesce(tolerance, 0) - abs(delta)) / 2.5e0) as clear_se,
             holdout_variance + fold_variance as scoring_variance
         from assay_verdicts
     ) as assay_clear
@@ -22,7 +23,7 @@ assay_needs as (
     select *, case when verdict = 'inconclusive' and room > 1e-6 * (se * se + scoring_variance) and se > 0 then case
         when scoring_variance > room / 2 then n_rows * greatest(2, 2 * scoring_variance / room)
         else greatest(2 * repeats, 5, s2 / (room - scoring_variance),
-            case when drawn is null then 0 else least(4 * {{ assay._power('u2 / (room - scoring_variance)', 2) }}, 1e6) end) end
+            case when drawn is null then 0 else power(least(greatest(2 * u2 / (room - scoring_variance), 1), 1000), 2) end) end
         end as amount,
         case when scoring_variance > room / 2 then 'rows' else 'repeats' end as unit
     from assay_room

@@ -17,7 +17,8 @@ assay_sized as (
 
 -- Each random removal that was trained weighs as much as its repeats, however many variants share it.
 assay_weighed as (
-    select *, case when x2 is null then 0 else (paired_df + 1) / count(x2) over ({{ cell }}, drawn) end as weight, coalesce(x2 - u2, 0) as excess
+    select *, case when x2 is null then 0 else (paired_df + 1) / count(x2) over ({{ cell }}, drawn) end as weight,
+        coalesce(x2 - u2, 0) as excess
     from assay_sized
 ),
 

@@ -1,6 +1,7 @@
 {# The test of each row of `contrasts`, a select of _contrasts. docs/statistics.md derives it.
-   Rows that share the `family` (SQL) are adjusted together, and one with fewer than `min_n` rows behind it is not judged. #}
-{% macro _verdicts(contrasts, versions, study, family=['metric'], min_n=0) -%}
+   Rows that share the `family` (SQL) are adjusted together, and one with fewer than `min_n` rows behind it is not judged.
+   `verdict_only` spares the paired test and the interval against the full table. #}
+{% macro _verdicts(contrasts, versions, study, family=['metric'], min_n=0, verdict_only=false) -%}
 {%- set ablation = study.ablation -%}
 {%- set confirms = ablation.holdout_kind == 'share' -%}
 {%- set primary = assay._primary_metric(study) -%}
@@ -36,10 +37,12 @@ assay_floored as {{ assay._materialized() }} (
 assay_tested as {{ assay._materialized() }} (
     select *,
         case when se = 0 and x2 is not null and delta <> 0 then 1 / (paired_df + 2) else {{ assay._difference_p('delta', 'se', 'df') }} end as own_p,
+        case when se = 0 and x2 is not null and repeats < 20 then abs(delta) else se * {{ assay._t_quantile('0.05', 'df') }} end as margin
+        {%- if not verdict_only %},
         {{ assay._difference_p('delta', 'paired_se', 'paired_df') }} as paired_p,
-        case when se = 0 and x2 is not null and repeats < 20 then abs(delta) else se * {{ assay._t_quantile('0.05', 'df') }} end as margin,
         paired_se * {{ assay._t_quantile('0.05', 'paired_df') }} as paired_margin,
         full_se * {{ assay._t_quantile('0.05', 'full_df') }} as full_margin
+        {%- endif %}
     from assay_floored
 ),
 
@@ -48,8 +51,10 @@ assay_competing as (
     select *,
         case when place = pair and n >= {{ min_n }} and own_p is not null
             then case when is_screened = 1 then 1
-                else least(1, own_p / {{ assay._look_share(study) }}) end end as competing_p,
+                else least(1, own_p / {{ assay._look_share(study) }}) end end as competing_p
+        {%- if not verdict_only %},
         case when place = pair and n >= {{ min_n }} then paired_p end as competing_paired_p
+        {%- endif %}
     from assay_tested
 ),
 
@@ -57,22 +62,24 @@ assay_competing as (
 assay_adjusted as (
     {{ assay._with_holm('assay_competing', 'competing_p', 'holm_p', family) }}
 ),
-
+{% if not verdict_only %}
 -- The same for the plain paired test.
 assay_both_adjusted as (
     {{ assay._with_holm('assay_adjusted', 'competing_paired_p', 'paired_holm_p', family) }}
 ),
-
+{% endif %}
 -- Each variant takes the result of its test. The tolerance is in the units of the primary metric.
 assay_shared as (
     select *,
         max(holm_p) over (partition by metric, assay_grain_number, stratum, pair) as own_p_adjusted,
+        {%- if not verdict_only %}
         max(paired_holm_p) over (partition by metric, assay_grain_number, stratum, pair) as paired_p_adjusted,
+        {%- endif %}
         count(competing_p) over (partition by {{ family | join(', ') }}) as n_tests,
         case when {{ 'metric = ' ~ assay._literal(primary) if primary else 'min(metric) over () = max(metric) over ()' }}
             then {{ assay._double(assay._literal(ablation.tolerance)) }} end as tolerance,
         {{ assay._direction(study) }} as direction
-    from assay_both_adjusted
+    from assay_{{ 'both_' if not verdict_only }}adjusted
 ),
 
 -- A finding on bare numbers from one drawn holdout has to stand on other holdouts.
@@ -101,9 +108,11 @@ assay_judged as (
 select *,
     case when alone in ('inconclusive', 'negligible') and tested <> variant
         and max(case when variant = check_name and alone = 'helps' then 1 end) over (partition by check_name, metric, grain, stratum) = 1
-        then 'redundant' else alone end as verdict,
+        then 'redundant' else alone end as verdict
+    {%- if not verdict_only %},
     delta - paired_margin as paired_low, delta + paired_margin as paired_high,
     delta_vs_full - full_margin - (delta - margin - low) as full_low, delta_vs_full + full_margin + (high - (delta + margin)) as full_high
+    {%- endif %}
 from assay_judged
 {%- endmacro %}
 
@@ -130,7 +139,8 @@ assay_confirmed as (
     select *,
         {%- for name in ['p', 'p_adjusted'] %}
         case when second_p is null then own_{{ name }} else greatest(own_{{ name }},
-            {{ 'second_p' if second.sides == 2 else 'case when second_delta * sign(delta) > 0 then second_p / 2 else 1 - second_p / 2 end' }}) end as {{ name }},
+            {{ 'second_p' if second.sides == 2 else 'case when second_delta * sign(delta) > 0 then second_p / 2 else 1 - second_p / 2 end' }})
+            end as {{ name }},
         {%- endfor %}
         case when second_delta - second_margin < delta - margin then second_delta - second_margin else delta - margin end as low,
         case when second_delta + second_margin > delta + margin then second_delta + second_margin else delta + margin end as high

@@ -3,7 +3,7 @@
 {%- set ablation = study.ablation -%}
 {%- set confirms = ablation.holdout_kind == 'share' -%}
 {%- if not ablation.auto and not confirms -%}
-    {%- do return('select ' ~ assay._text('null') ~ ' as version, ' ~ assay._bigint('null') ~ ' as repeat, ' ~ assay._bigint('null') ~ ' as fold where false') -%}
+    {%- do return(assay._constant_rows({'version': 'text', 'repeat': 'bigint', 'fold': 'bigint'}, [['full', 0, 0]]) ~ '\nwhere false') -%}
 {%- endif -%}
 {%- set first = assay._looks(study)[0] -%}
 {#- Repeats are spent on the primary metric, and other holdouts on bare numbers. No other score is read. #}
@@ -84,14 +84,15 @@ with
 -- The tests so far. A cell under min_n gets no verdict, so it asks for nothing.
 assay_so_far as (
     {%- set judged = 'select * from (\n' ~ contrasts ~ '\n) as assay_all where assay_grain_number = 1 or n >= ' ~ study.ablation.min_n %}
-    {{ assay._verdicts(judged, versions, study, family=['metric', 'assay_grain_number = 1']) }}
+    {{ assay._verdicts(judged, versions, study, family=['metric', 'assay_grain_number = 1'], verdict_only=true) }}
 ),
 
 -- Two repeats measure training noise poorly, so a screened variant is given at least the mean of all.
 assay_screens as {{ assay._materialized() }} (
     select *, {{ assay._rough_quantile() }} as z,
         case when is_screened = 0 then se else sqrt(holdout_variance + chance_floor
-            + greatest(u2, coalesce(avg(case when action <> 'corrupt' then u2 end) over ({{ cell }}), 0)) / repeats) end as screen_se,
+            + greatest(u2, coalesce(avg(case when action <> 'corrupt' then u2 end) over ({{ cell }}), 0))
+            / repeats) end as screen_se,
         {{ assay._satterthwaite([['repeat_variance', 'last_repeat_df'], ['screen_variance', 'last_repeat_df'], ['holdout_variance', 'row_df']]) }} as last_df
     from (
         select *, least(tail_df, {{ [1, looks[-1] - 1] | max }}) as last_repeat_df
@@ -115,7 +116,8 @@ assay_outlooks as (
     select *, case
         when {{ 'metric <> ' ~ assay._literal(primary) ~ ' or ' if primary }}abs(delta) + margin <= tolerance then 'stop'
         when is_promising = 1 then case when pool_weight > 0 or drawn is null or dense_rank() over (
-            {{ cell }}, is_promising order by abs(delta) / sqrt(size) desc nulls last, pair) <= 2 then 'look' else 'wait' end
+            {{ cell }}, is_promising order by abs(delta) / sqrt(size) desc nulls last, pair) <= 2
+            then 'look' else 'wait' end
         when is_screened = 1 and abs(delta) + 2 * sqrt(holdout_variance + fold_variance) < tolerance
             then case when repeats < {{ looks[0] }} and paired_variance > chance_floor then 'repeat' else 'look' end
         else 'stop' end as outlook

@@ -36,7 +36,9 @@ TABLES = {
         sick=SICK, site=SITE, home=np.arange(N) // 2, w=RANDOM.uniform(1, 2, N)
     ),
     "verdict_versions": plan(
-        {"a": 50, "b": 8}, repair("fix", "a"), version_row("twin", 0, 50, "not_a", scored_as="a")
+        {"a": 50, "b": 8, "untried": 9},
+        repair("fix", "a"),
+        version_row("twin", 0, 50, "not_a", scored_as="a"),
     ),
     "verdict_scores": pa.concat_tables(
         [
@@ -79,7 +81,8 @@ def _query(name, call, ablation):
 
 
 def _scored(macro, others="", scores="verdict_scores"):
-    return f"{macro}(table('{scores}'), table('verdict_versions'), table('verdict_holdout'), study{others})"
+    tables = [f"table('{name}')" for name in (scores, "verdict_versions", "verdict_holdout")]
+    return f"{macro}({', '.join(tables)}, study{others})"
 
 
 CASES = [
@@ -93,7 +96,11 @@ CASES = [
     _query("evaluations", _scored("_ablation_evaluations"), PREDICTIONS),
     _query("rollups", _scored("_ablation_rollups"), PREDICTIONS),
     _query("row_changes", _scored("_row_changes"), PREDICTIONS),
-    _query("wanted", _scored("_ablation_wanted"), PREDICTIONS | {"tolerance": 0.002}),
+    _query(
+        "wanted",
+        _scored("_ablation_wanted"),
+        PREDICTIONS | {"repeats": 40},
+    ),
     _query("fold_effects", _scored("_ablation_effects", scores="verdict_fold_scores"), FOLDS),
     _query(
         "choices",
