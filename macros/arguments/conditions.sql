@@ -4,6 +4,8 @@
 {% macro _condition(sql, place, argument, types=none, partition=[], replaced={}) %}
     {% do assay._expression(sql, place, argument) %}
     {% set tokens = assay._sql_tokens(sql) %}
+    {# In a subquery or a lambda, a column's name may stand for a value of another type. #}
+    {% set shadowing = tokens | selectattr('in_query') | list or tokens | selectattr('word', 'in', ['lambda', '->', 'for']) | list %}
     {% for token in assay._value_names(tokens, known=types is not none) %}
         {% set name = assay._unquoted(token.root) %}
         {% set column = assay._find_column(name, types) %}
@@ -11,7 +13,7 @@
         {% if plain and name.lower() in replaced and not token.in_query %}
             {% do token.update(text=replaced[name.lower()]) %}
         {% elif (column and assay._may_hold_nan(column, plain)) or not (types or token.in_query) %}
-            {% set value = assay._unless_nan(token.text, token.text) %}
+            {% set value = assay._unless_nan(token.text, token.text, column if plain and not shadowing else none) %}
             {% do token.update(text=value ~ ' as ' ~ token.root if token.selected and plain else value) %}
         {% endif %}
     {% endfor %}

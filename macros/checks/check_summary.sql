@@ -1,6 +1,6 @@
 {% macro check_summary(source, checks, by=none, key=none) %}
 {%- set checks = assay._checks(checks, 'check_summary') -%}
-{%- set strata = assay._strata(by, 'check_summary', nan_as_null=true) -%}
+{%- set strata = assay._strata(by, 'check_summary', nan_as_null=true, types=assay._column_types(source)) -%}
 with {{ assay._check_counts(assay._check_results(source, checks, key, 'check_summary'), checks, strata) }}
 
 select

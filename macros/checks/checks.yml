@@ -28,7 +28,7 @@ macros:
 
   - name: check_summary
     description: >
-      A row for each check and cell: `check_name`, `grain`, `stratum`, `n` (the cell's rows),
+      A row for each check and cell: `check_name`, `grain`, `stratum`, `n` (the cell's rows inside `where`),
       `failed`, `missing` (rows whose result is missing), `only_failed` (rows that fail no other
       check), the failure rate `point` with its 95% Wilson interval `low` and `high`, and `status`
       (pass, warn or error).

@@ -1,119 +1,91 @@
-{# What a query over checks needs: `results`, an expression for each check that is true where a row
-   passes, false where it fails and NULL where the answer is missing; and `rows`, what follows `from`. #}
+{# What a query over parsed checks needs:
+   results   for each check, SQL that is true where a row passes, false where it fails and NULL where the answer is missing
+   scopes    for each check, the SQL of its `where`, or none
+   rows      what follows `from`. It names the source's rows assay_checked, and may give them further columns
+   columns   a select list of the source's own columns #}
 {% macro _check_results(source, checks, key, macro, columns='*') %}
-    {% set key = assay._columns(key, macro, 'key') %}
-    {% set results, rows = [], ['(select ' ~ columns ~ ' from ' ~ assay._source(source, macro) ~ ') as assay_checked'] %}
+    {% set types, declarations = assay._column_types(source), assay._check_declarations() %}
+    {% set base = {'types': types, 'key': assay._columns(key, macro, 'key'), 'joins': [], 'inputs': none,
+        'content': assay._row_as_json('assay_checked', types)} %}
+    {% set rows = namespace(source=assay._source(source, macro)) %}
+    {% set entries, added = [], [] %}
     {% for check in checks %}
-        {% set place = macro ~ ': ' ~ assay._shown(check.name) %}
-        {% set scope = assay._condition(check.where, place, 'where') if check.where else none %}
-        {% if check.kind == 'in_table' %}
-            {% set known = 'assay_known_' ~ loop.index %}
-            {% do rows.append(assay._lookup_join(check, known, place)) %}
-            {% set result = assay._unless_missing([check.column], known ~ '.' ~ known ~ '_value is not null') %}
-        {% elif check.kind == 'unique' %}
-            {% set result = assay._unique_result(check, scope, key) %}
-        {% elif check.kind in ['increasing', 'decreasing'] %}
-            {% set result = assay._sequence_result(check, scope, key, place) %}
-        {% else %}
-            {% set result = assay._row_result(check, place) %}
+        {% set place, declared = macro ~ ': ' ~ assay._shown(check.name), declarations[check.kind] %}
+        {% set scope = assay._condition(check.where, place, 'where', types) if check.where else none %}
+        {# A `where` divides the check's windows, so that the rows outside it make no other row fail. But windows cannot be nested. #}
+        {% if scope and types and modules.re.search('(?i)\\bover\\b', scope) %}
+            {% do added.append(scope ~ ' as assay_where_' ~ loop.index) %}
+            {% set scope = 'assay_where_' ~ loop.index %}
         {% endif %}
-        {% do results.append('case when ' ~ scope ~ ' then ' ~ result ~ ' else true end' if scope else result) %}
+        {% do entries.append({'check': assay._reading_as_compared(check, declared, types), 'declared': declared, 'scope': scope,
+            'context': dict(base, place=place, partition=[scope] if scope else [])}) %}
     {% endfor %}
-    {% do return({'results': results, 'rows': rows | join('\n    ')}) %}
+    {% if added %}
+        {% set rows.source = '(select *, ' ~ added | join(',\n        ') ~ ' from ' ~ rows.source ~ ') as assay_with_wheres' %}
+    {% endif %}
+
+    {% set across = entries | selectattr('declared.across_rows') | list %}
+    {% set stacks = across | length > 8 and types and assay._can_stack() %}
+    {% if stacks %}
+        {% set stacked = assay._stacked_checks(rows.source, across, base.content) %}
+        {% set rows.source = stacked.source %}
+        {% for entry in across %}
+            {% do entry.update(result=stacked.results[loop.index0]) %}
+        {% endfor %}
+    {% endif %}
+
+    {% set results = [] %}
+    {% for entry in entries %}
+        {% set result = entry.get('result') or assay['_check_result__' ~ entry.declared.family](entry.check, entry.context) %}
+        {% set result = assay._failing_words(result, entry.check, entry.context) %}
+        {% do results.append('(case when ' ~ entry.scope ~ '\n            then ' ~ result ~ ' else true end)' if entry.scope else result) %}
+    {% endfor %}
+    {% set own = [] %}
+    {% for name in (types if added or stacks else []) %}
+        {% do own.append('assay_checked.' ~ assay._identifier(name)) %}
+    {% endfor %}
+    {% do return({
+        'results': results,
+        'scopes': entries | map(attribute='scope') | list,
+        'rows': (['(select ' ~ columns ~ ' from ' ~ rows.source ~ ') as assay_checked'] + base.joins) | join('\n    '),
+        'columns': own | join(',\n        ') or 'assay_checked.*',
+    }) %}
+{% endmacro %}
+
+
+{# A word among a column's numbers is no missing value: it fails its row. #}
+{% macro _failing_words(result, check, context) %}
+    {% set words = [] %}
+    {% for name, reading in check.read_as.items() if reading[0] == 'number' %}
+        {% do words.append(assay._column(name, context.types) ~ ' is not null and ' ~ assay._checked_column(name, check, context).sql ~ ' is null') %}
+    {% endfor %}
+    {% do return('(case when ' ~ words | join('\n            or ') ~ ' then false\n            else ' ~ result ~ ' end)' if words else result) %}
 {% endmacro %}
 
 
 {# Whether a result is a failure. Never NULL. #}
 {% macro _check_failed(check, result) %}
-    {% do return('(' ~ result ~ (' is false)' if check.missing == 'pass' else ' is not true)')) %}
+    {% do return('(not coalesce(' ~ result ~ (', true))' if check.missing == 'pass' else ', false))')) %}
 {% endmacro %}
 
 
-{# The names of the checks that a row fails, as one text. `failures` is a condition for each, by
-   default its column of the mask. #}
+{# The mask's column for a check. #}
+{% macro _fails(check) %}
+    {% do return(assay._identifier('fails_' ~ check.name)) %}
+{% endmacro %}
+
+
+{# The names of the checks that a row fails, as one text. `failures` is a condition for each, by default its column of the mask. #}
 {% macro _failed_checks(checks, failures=none) %}
     {% set names = [] %}
     {% for check in checks %}
-        {% do names.append('case when ' ~ (failures[loop.index0] if failures else assay._fails(check))
+        {% do names.append('\n            case when ' ~ (failures[loop.index0] if failures else assay._fails(check))
             ~ ' then ' ~ assay._literal(check.name) ~ ' end') %}
     {% endfor %}
     {# A function takes at most 100 arguments on PostgreSQL. #}
     {% set joined = [] %}
     {% for some in names | batch(50) %}
-        {% do joined.append("nullif(concat_ws(', ', " ~ some | join(', ') ~ "), '')") %}
+        {% do joined.append("nullif(concat_ws(', '," ~ some | join(',') ~ "), '')") %}
     {% endfor %}
     {% do return(joined[0] if joined | length == 1 else "concat_ws(', ', " ~ joined | join(', ') ~ ')') %}
-{% endmacro %}
-
-
-{# The result of a check that looks at one row alone. #}
-{% macro _row_result(check, place) %}
-    {% set kind, value = check.kind, check[check.kind] %}
-    {% if kind == 'expr' %}
-        {% do return(assay._condition(value, place, 'expr')) %}
-    {% elif kind in ['not_null', 'complete'] %}
-        {% do return(assay._unless_missing(value if kind == 'complete' else [check.column], 'true')) %}
-    {% endif %}
-
-    {% set column = assay._identifier(check.column) %}
-    {% set negation = 'not ' if kind in ['outside', 'not_in_set'] else '' %}
-    {% if kind == 'is_null' %}
-        {% do return(assay._is_missing(column)) %}
-    {% elif kind in ['in_set', 'not_in_set'] %}
-        {% do return(assay._unless_missing([check.column], negation ~ assay._is_among(column, value))) %}
-    {% elif kind == 'regex' %}
-        {% do return(assay._matches(assay._as_text(column), value, check.full, place)) %}
-    {% elif kind == 'length' %}
-        {% do return('(length(' ~ assay._as_text(column) ~ ') '
-            ~ ('>= ' ~ value[0] if value[1] is none else 'between ' ~ value | join(' and ')) ~ ')') %}
-    {% endif %}
-
-    {% set is_range = kind in ['between', 'outside'] %}
-    {% set others = (value if is_range else [value]) | select('mapping') | map(attribute='column') | list %}
-    {% if not is_range %}
-        {% set test = assay._compared(column, {'gt': '>', 'ge': '>=', 'lt': '<', 'le': '<=', 'eq': '=', 'ne': '<>'}[kind], value) %}
-    {% elif others or false in check.inclusive or value[0] is string %}
-        {% set test = assay._compared(column, '>=' if check.inclusive[0] else '>', value[0])
-            ~ ' and ' ~ assay._compared(column, '<=' if check.inclusive[1] else '<', value[1]) %}
-    {% else %}
-        {% set test = column ~ ' between ' ~ assay._value_for(column, value[0]) ~ ' and ' ~ assay._value_for(column, value[1]) %}
-    {% endif %}
-    {% set test = negation ~ '(' ~ test ~ ')' %}
-    {# Against values alone, NULL gives NULL by itself, and the test for NaN is free unless the column is of floats. #}
-    {% do return(assay._unless_missing([check.column] + others, test) if others else assay._unless_nan(column, test)) %}
-{% endmacro %}
-
-
-{# `column operator operand`, where the operand is a value or {column: other}. #}
-{% macro _compared(column, operator, operand) %}
-    {% if operand is mapping %}
-        {% do return(assay._compare(column, operator, assay._identifier(operand.column))) %}
-    {% endif %}
-    {% set value = assay._value_for(column, operand) %}
-    {% do return(column ~ ' ' ~ operator ~ ' ' ~ (assay._sorted_text(value) if operand is string and operator not in ['=', '<>'] else value)) %}
-{% endmacro %}
-
-
-{# A join, because PostgreSQL reruns an `in (select ...)` for every row once it outgrows work_mem. #}
-{% macro _lookup_join(check, known, place) %}
-    {% if check.in_table.table is none %}
-        {% do assay._refuse(place, 'only a study in dbt can name a model or a source. Give in_table its `table`.') %}
-    {% endif %}
-    {% do return('left join (select distinct assay_other.' ~ assay._identifier(check.in_table.column) ~ ' as ' ~ known ~ '_value from (select * from '
-        ~ assay._source(check.in_table.table, place) ~ ') as assay_other) as ' ~ known
-        ~ ' on ' ~ known ~ '.' ~ known ~ '_value = assay_checked.' ~ assay._identifier(check.column)) %}
-{% endmacro %}
-
-
-{% macro _any_missing(columns) %}
-    {% set tests = [] %}
-    {% for column in columns %}
-        {% do tests.append(assay._is_missing(assay._identifier(column))) %}
-    {% endfor %}
-    {% do return(tests[0] if tests | length == 1 else '(' ~ tests | join(' or ') ~ ')') %}
-{% endmacro %}
-
-
-{% macro _unless_missing(columns, sql) %}
-    {% do return('case when not ' ~ assay._any_missing(columns) ~ ' then ' ~ sql ~ ' end') %}
 {% endmacro %}

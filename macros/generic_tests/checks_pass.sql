@@ -2,5 +2,6 @@
    threshold that tripped is an error's. #}
 {% test checks_pass(model, checks, key=none, column_name=none) %}
 {{ config(error_if="> 0 and min(check_status) = 'error'") }}
-{{ assay._tripping_rows(model, checks, key, assay._tested_column(column_name)) }}
+{# While dbt parses, a test sees only the macros that its text names, and so no kind of check. #}
+{{ assay._tripping_rows(model, checks, key, assay._tested_column(column_name)) if execute }}
 {% endtest %}

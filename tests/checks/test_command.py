@@ -96,11 +96,11 @@ def test_two_outputs_cannot_share_a_file(cli):
 @pytest.mark.parametrize("rule", ["column: x, gt: 0", "column: x, ne: 0", "expr: x + 1 > 0"])
 def test_text_where_a_number_was_needed_shows_the_value_and_the_option(cli, rule):
     Path("checks.yml").write_text(f"- {{name: high, {rule}, warn: 1}}")
-    Path("data.csv").write_text("x,day\n1,2024-01-01\nabsent,2024-01-01\n")
+    Path("data.csv").write_text("x,day\n1,2024-01-01\nabsent,2024-01-01\nabsent,2024-01-02\n")
     message = check(cli, exit=2).stderr
     assert all(part in message for part in ("'high'", "'x'", "absent", "--null"))
     rows = check(cli, "--null", "absent", "--format", "json").json
-    assert rows[0]["missing"] == 1
+    assert rows[0]["missing"] == 2
 
 
 def test_a_file_without_checks_is_refused(cli):

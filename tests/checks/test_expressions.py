@@ -127,3 +127,12 @@ def test_what_is_not_one_stable_value_per_row_is_refused(expression, reason):
 def test_each_engine_has_such_functions_of_its_own(dialect, expression):
     with pytest.raises(assay.AssayError, match="one stable value"):
         render("_expression", expression, "split", "by", dialect=dialect)
+
+
+def test_a_macro_on_the_users_connection_is_looked_into():
+    con = duckdb.connect()
+    con.execute("create macro coin() as random() < 0.5; create macro toss() as not coin()")
+    con.execute("create macro big(v) as v > 0")
+    with pytest.raises(assay.AssayError, match="toss gives another value"):
+        assay.check(TABLE, [{"expr": "toss()"}], con=con)
+    assert len(assay.check(TABLE, [{"expr": "big(hits)"}], con=con).filter("is_valid")) == 1

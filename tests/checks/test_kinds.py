@@ -18,6 +18,7 @@ from assay.runtime.macros import call, render
 NAN, INF = float("nan"), float("inf")
 DAYS = [dt.date(2024, 1, day) for day in (1, 2, 3)]
 NOONS = [dt.datetime(2024, 1, day, 12) for day in (1, 2, 3)]
+SPANS = [dt.timedelta(seconds=seconds) for seconds in (59, 60, 3600, 90_000)]
 
 
 def marks(source, check, **options):
@@ -68,6 +69,21 @@ def marks(source, check, **options):
         (["", "é", "日本", "abc"], {"length": [1, 2]}, "X..X"),
         (["", "abc"], {"length": [1, None]}, "X."),
         (["ab", "abc"], {"length": 2}, ".X"),
+        ([[], ["long text"], ["a", None], ["a"] * 3, None], {"length": [1, 2]}, "X..XX"),
+        ([2**53, 2**53 + 1], {"in_set": [2**53 + 1, 0.5]}, "X."),
+        ([2**53, 2**53 + 1], {"between": [0.5, 2**53]}, ".X"),
+        ([2**53, 2**53 + 1], {"gt": 2.0**53}, "X."),
+        (SPANS, {"between": ["1 minute", "1 hour"]}, "X..X"),
+        (SPANS, {"between": ["59.5 s", "0:30:00"]}, "X.XX"),
+        (SPANS, {"between": [SPANS[1], SPANS[2]]}, "X..X"),
+        (SPANS, {"in_set": [SPANS[0], SPANS[3]]}, ".XX."),
+        ([dt.time(8), dt.time(13)], {"between": ["9:00", "17:00"]}, "X."),
+        ([1, 0, 2], {"eq": True}, ".XX"),
+        ([1.0, 0.0, NAN], {"in_set": [False]}, "X.X"),
+        (["9", "10", "-1", "soon", None], {"gt": 0, "missing": "pass"}, "..XX."),
+        (["9", "10", "soon"], {"not_in_set": [10]}, ".XX"),
+        (["2024-01-01T05:00", "2024-01-01 07:00:00Z"], {"ge": "2024-01-01 06:00"}, "X."),
+        (["2024-01-01", "2024-01-02", None], {"ge": DAYS[1]}, "X.X"),
         ([1.0, NAN, None], {"not_null": True}, ".XX"),
         (["NaN", "", None], {"not_null": True}, "..X"),
         ([1.0, NAN, None], {"is_null": True}, "X.."),
@@ -99,7 +115,7 @@ def test_one_column(values, check, expected):
         ({"unique": "x", "keep": "none", "missing": "pass"}, "XXX.."),
         ({"unique": "x", "order_by": "y"}, "X.X.X"),
         ({"unique": "x", "where": "y < 2"}, "..X.."),
-        ({"unique": ["x", "y"]}, "...XX"),
+        ({"unique": ["x", "y"]}, "....."),
         ({"column": "y", "increasing": True, "within": "x"}, ".X.X."),
         ({"column": "y", "increasing": True, "where": "y > 0"}, "..X.."),
     ],
@@ -212,3 +228,92 @@ def test_the_macro_refuses_a_table_that_has_one_of_its_columns():
     sql = render("check", "(select 1 as x, false as Is_Valid)", [{"column": "x", "gt": 0}])
     with pytest.raises(duckdb.Error, match="already has a column Is_Valid"):
         duckdb.connect().sql(sql)
+
+
+@pytest.mark.parametrize("missing", ["fail", "pass"])
+@pytest.mark.parametrize("keep", ["first", "last", "none"])
+def test_unique_over_several_columns_finds_what_pandas_does(keep, missing):
+    table = pa.table({"a": [1, 1, 2, None, None, 1], "b": [None, NAN, None, None, None, 2.0]})
+    repeated = table.to_pandas().duplicated(keep=keep != "none" and keep)
+    expected = "".join(".X"[flag] for flag in repeated)
+    assert marks(table, {"unique": ["a", "b"], "keep": keep, "missing": missing}) == expected
+
+
+@pytest.mark.parametrize(
+    ("expr", "where", "expected"),
+    [
+        ("count(*) over (partition by u) = 1", "live", "..XX"),
+        ("count(*) over () = 3", "live", "...."),
+        ("lag(u) over (order by id) is distinct from u", "live", "...X"),
+        ("count(*) over (partition by u) = 1", "id > min(id) over ()", "..XX"),
+    ],
+)
+def test_rows_outside_where_are_in_no_window(expr, where, expected):
+    table = {"id": [1, 2, 3, 4], "u": [1, 1, 2, 2], "live": [False, True, True, True]}
+    assert marks(table, {"expr": expr, "where": where}) == expected
+    assert assay.check(table, [{"expr": expr, "where": where}]).columns[3] == "fails_expr"
+
+
+@pytest.mark.parametrize("zone", ["America/New_York", "-05:00"])
+@pytest.mark.parametrize(
+    "check",
+    [
+        {"lt": dt.date(2024, 2, 1)},
+        {"lt": "2024-02-01"},
+        {"le": {"column": "due"}},
+        {"between": [dt.datetime(2024, 1, 31, 23, tzinfo=dt.UTC), dt.datetime(2024, 1, 31, 23)]},
+        {"le": "2024-02-01 04:00:00+00:00"},
+    ],
+)
+def test_a_columns_own_zone_says_when_its_day_ends(tmp_path, zone, check):
+    # From 18:00 on 31 January in New York, by the hour.
+    hours = [dt.datetime(2024, 1, 31, 23) + dt.timedelta(hours=hour) for hour in range(7)]
+    due = [dt.datetime(2024, 1, 31, 23, 30)] * 7
+    table = pa.table({"at": pa.array(hours, pa.timestamp("us", zone)), "due": due})
+    pq.write_table(table, tmp_path / "t.parquet")
+    for source in (table, tmp_path / "t.parquet"):
+        assert marks(source, {"column": "at", **check}) == "......X"
+
+
+@pytest.mark.parametrize(
+    ("check", "expected"),
+    [
+        ({"column": "Meta.Language", "in_set": ["ha"]}, "..X"),
+        ({"column": "meta.pos.x", "gt": 0}, ".XX"),
+        ({"column": "meta.id", "eq": {"column": "meta.pos.x"}}, ".XX"),
+        ({"unique": ["meta.language"]}, ".XX"),
+        ({"column": "meta.language", "in_table": pa.table({"meta": [{"language": "ha"}]})}, "..X"),
+    ],
+)
+def test_a_field_of_a_struct_is_a_column_unless_a_column_has_that_name(check, expected):
+    meta = [{"language": "ha", "id": 0, "pos": {"x": x}} for x in (1.0, NAN)]
+    assert marks({"meta": [*meta, None], "meta.id": [1, 2, 3]}, check) == expected
+
+
+PAIRS = pa.table({"a": [1, 1, 2, None], "b": ["x", "x", "y", "x"]})
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        {"column": ["a", "b"], "in_table": PAIRS},
+        {"column": ["b", "a"], "in_table": {"table": PAIRS, "column": ["B", "A"]}},
+        {"columns": ["a", "b"], "in_table": {"table": PAIRS, "columns": ["a", "b"]}},
+    ],
+)
+def test_several_columns_are_looked_up_as_one_key(check):
+    table = {"a": [1, 1, 2, None], "b": ["x", "y", "y", "x"]}
+    assert marks(table, check) == ".X.X"
+    assert marks(table, check | {"missing": "pass"}) == ".X.."
+    assert marks(table, {"columns": ["a", "b"], "in_table": PAIRS}) == "...X"
+
+
+def test_a_repair_and_a_note_are_carried_through():
+    given = [
+        {"expr": "a > 0", "column": "a", "repair": ["median"], "description": "Why."},
+        {"column": ["a", "b"], "in_table": "other"},
+    ]
+    checks = call("_checks", given, "check")
+    assert call("_checks", checks, "check") == checks
+    kept = [checks[0][key] for key in ("column", "repair", "note", "description")]
+    assert kept == ["a", ["median"], "Why.", "a > 0"]

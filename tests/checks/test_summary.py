@@ -96,12 +96,12 @@ def plain_results(rows):
             {
                 "range": None if x is None else -1 <= x < 2,
                 "site": True if x is None or x <= 0 else None if site is None else site == "a'",
-                "once": None if x is None or site is None else (site, x) not in seen,
+                "once": (site, x) not in seen,
                 "rising": None if x is None else site not in last or x > last[site],
             }
         )
+        seen.add((site, x))
         if x is not None:
-            seen.add((site, x))
             last[site] = x
     return results
 
@@ -134,13 +134,13 @@ def test_the_mask_and_the_summary_equal_plain_python(rows, missing):
     failing = [False, None] if missing == "fail" else [False]
     marked = assay.check(table, checks).to_arrow_table().to_pylist()
     expected = Counter()
-    for (site, _), results, mask in zip(rows, plain_results(rows), marked, strict=True):
+    for (site, x), results, mask in zip(rows, plain_results(rows), marked, strict=True):
         failed = [name for name, result in results.items() if result in failing]
         assert [name for name in results if mask[f"fails_{name}"]] == failed
         assert mask["is_valid"] == (not failed)
         for name, result in results.items():
             for stratum in ("overall", f"site={site or '(unset)'}"):
-                expected[name, stratum, "n"] += 1
+                expected[name, stratum, "n"] += name != "site" or (x or 0) > 0
                 expected[name, stratum, "failed"] += name in failed
                 expected[name, stratum, "missing"] += result is None
                 expected[name, stratum, "only_failed"] += failed == [name]
@@ -156,3 +156,11 @@ def test_the_mask_and_the_summary_equal_plain_python(rows, missing):
 def test_strata_come_in_the_order_of_a_rollup():
     summary = assay.check_summary({"month": [10, 2, 1]}, [{"column": "month", "gt": 0}], "month")
     assert summary.select("stratum").fetchall()[1:] == [("month=1",), ("month=2",), ("month=10",)]
+
+
+def test_a_share_is_of_the_rows_that_were_checked():
+    checks = [{"column": "x", "ge": 2, "where": "x < 4", "error": 0.1}]
+    rows = summary({"x": range(100)}, checks, by={"low": "x < 50"})
+    assert picked(rows, "n", "failed", "point", "status") == [
+        *[(4, 2, 0.5, "error"), (0, 0, None, "pass"), (4, 2, 0.5, "error")]
+    ]

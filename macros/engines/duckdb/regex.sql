@@ -7,6 +7,6 @@
         {% do unanchored.append('(?:)' if token in ['^', '$', '\\A', '\\z', '\\b', '\\B'] else token) %}
     {% endfor %}
     {% set arguments = '(' ~ sql ~ ', ' ~ assay._literal('^(?:' ~ pattern ~ ')$' if full else pattern) ~ ')' %}
-    {% do return("case when regexp_matches('', " ~ assay._literal(unanchored | join) ~ ') then regexp_matches' ~ arguments
-        ~ ' else regexp_extract' ~ arguments ~ " <> '' end") %}
+    {% do return("case when regexp_matches('', " ~ assay._literal(unanchored | join) ~ ')\n            then regexp_matches' ~ arguments
+        ~ '\n            else regexp_extract' ~ arguments ~ " <> '' end") %}
 {% endmacro %}

@@ -1,24 +1,35 @@
-"""Holds checks against a table's columns and types, which a macro cannot see."""
+"""Holds checks against a table's columns and values, before any row is checked."""
 
 import datetime
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
+from itertools import pairwise
 from numbers import Number
 from pathlib import Path
 from typing import Any
 
+from assay.api import check_readings as readings
+from assay.api.check_readings import Check
+from assay.api.fields import column_or_field, with_fields
 from assay.io.formats import format_of
 from assay.io.sources import Table, open_table
+from assay.io.sources.options import option
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import call, literal, render
+from assay.runtime.macros import call, literal, render, typed
 
-Check = dict[str, Any]
-
-_NUMBERS, _DATES, _TEXT, _BOOLEANS = "numbers", "dates", "text", "booleans"
-_COMPARISONS = ("gt", "ge", "lt", "le", "eq", "ne")
-_EQUALITIES = ("eq", "ne", "in_set", "not_in_set")
-_LISTS = ("between", "outside", "in_set", "not_in_set")
+_NUMBERS, _DATES, _TEXT, _BOOLEANS, _DURATIONS = "numbers", "dates", "text", "booleans", "durations"
+_SORT_OF_KIND = {
+    **dict.fromkeys(["integer", "float", "decimal"], _NUMBERS),
+    **dict.fromkeys(["date", "timestamp", "timestamptz"], _DATES),
+    **{"text": _TEXT, "boolean": _BOOLEANS, "interval": _DURATIONS},
+}
+_SORT_OF_VALUE = {
+    bool: _BOOLEANS,
+    Number: _NUMBERS,
+    datetime.date: _DATES,
+    datetime.timedelta: _DURATIONS,
+}
 
 
 def prepare_checks(
@@ -32,22 +43,52 @@ def prepare_checks(
     prepared: list[Check] = call("_checks", checks, macro, dialect=table.dialect)
     others = {name: _open_lookup(table, source, folder) for name, source in lookups.items()}
     for check in prepared:
+        check["read_as"] = {}
         with _naming(f"{macro}: {check['name']!r}"):
-            _respell(table, check)
+            flat = with_fields(table, _respell(table, check))
             if check["kind"] == "in_table":
-                _resolve_lookup(table, check, others)
+                _resolve_lookup(flat, check, others)
             if table.columns:
-                _hold_against(table, check)
+                _hold_against(flat, check)
+            if macro not in ("check", "check_summary"):
+                _refuse_other_text(table, check)
     return prepared
 
 
+@cache
+def declarations() -> dict[str, dict[str, Any]]:
+    """What each kind of check declares in its macros."""
+    return dict(call("_check_declarations"))
+
+
+def text_kinds() -> set[str]:
+    return {kind for kind, declared in declarations().items() if declared["reads_text"]}
+
+
 def _hold_against(table: Table, check: Check) -> None:
-    _match_values(table, check)
-    for argument in ("where", "expr"):
-        if check.get(argument):
-            _bind_condition(table, check[argument], argument)
+    compares = declarations()[check["kind"]]["compares"]
+    operands = _operands(check)
+    others = [operand["column"] for operand in operands if isinstance(operand, dict)]
+    values = [operand for operand in operands if not isinstance(operand, dict)]
+    compared = [check["column"], *others] if compares else []
+    conditions = {name: check[name] for name in ("where", "expr") if check.get(name)}
+    table.require_settled(*compared, *check.get("order_by", []), *conditions.values())
+
+    for column in compared if operands else []:
+        if zone := readings.in_own_zone(table, column):
+            check["read_as"][column] = zone
+    if values:
+        _match_values(table, check, values)
+    for column in [*check.get("order_by", []), *(compared if compares == "order" else [])]:
+        if not (values and column == check["column"]):
+            _read_ordered_text(table, check, column)
+    for other in others:
+        _match_columns(table, check, check["column"], table, other)
+    for argument, condition in conditions.items():
+        _bind_condition(table, check, condition, argument)
     if check["kind"] == "regex":
-        _bind_regex(table, check["regex"])
+        with _naming(f"the regex {check['regex']!r} is not valid"):
+            table.session.rows(f"select regexp_matches('', {literal(check['regex'])})")
 
 
 @contextmanager
@@ -83,28 +124,41 @@ def _open_lookup(table: Table, source: object, folder: Path | None) -> Table:
 
 
 def _resolve_lookup(table: Table, check: Check, others: dict[str, Table]) -> None:
-    lookup = check["in_table"]
+    lookup = check["in_table"] = dict(check["in_table"])
     if lookup["table"] is None:
         raise AssayError("only a study in dbt can name a model or a source. Give in_table `table`.")
     other = others[lookup["table"]]
+    ours, theirs = zip(*call("_lookup_key", check), strict=True)
     with _naming("in the other table"):
-        lookup.update(table=other.sql, column=other.column(lookup["column"]))
-    if table.columns:
-        _match_columns(table, check["column"], other, lookup["column"])
+        names = [column_or_field(other, name)[0] for name in theirs]
+    lookup["table"] = typed(other.sql, other.columns)
+    if "columns" in check:
+        lookup["columns"] = names
+    else:
+        lookup["column"] = names[0]
+    for column, name in zip(ours, names, strict=True) if table.columns else []:
+        _match_columns(table, check, column, with_fields(other, names), name)
 
 
 def _operands(check: Check) -> list[Any]:
-    kind = check["kind"]
-    return check[kind] if kind in _LISTS else [check[kind]] if kind in _COMPARISONS else []
+    """The check's own objects, so that a column among them can be respelled."""
+    declared, given = declarations()[check["kind"]], check[check["kind"]]
+    count = len(call("_check_operands", check, declared))
+    return (given if isinstance(given, list) else [given])[:count]
 
 
-def _respell(table: Table, check: Check) -> None:
-    """Write each column as the table does, which also finds those that it lacks."""
+def _respell(table: Table, check: Check) -> list[str]:
+    """Write each column as the table does, which also finds those that it lacks. Returns them."""
+    names = []
     for holder in [check, *_operands(check)[:2]]:
         if isinstance(holder, dict) and "column" in holder:
-            holder["column"] = table.column(holder["column"])
-    for option in check.keys() & {"complete", "unique", "order_by", "within"}:
-        check[option] = [table.column(name) for name in check[option]]
+            holder["column"] = column_or_field(table, holder["column"])[0]
+            names.append(holder["column"])
+    for key in declarations()[check["kind"]]["column_lists"]:
+        if key in check:
+            check[key] = [column_or_field(table, name)[0] for name in check[key]]
+            names += check[key]
+    return names
 
 
 def _holds(table: Table, column: str) -> str | None:
@@ -112,54 +166,61 @@ def _holds(table: Table, column: str) -> str | None:
     name = table.columns[column]
     if name == '"NULL"':
         return None
-    if name.endswith(("INT", "INTEGER", "FLOAT", "DOUBLE")) or name.startswith("DECIMAL"):
-        return _NUMBERS
-    if name.startswith(("DATE", "TIMESTAMP")):
-        return _DATES
-    if name == "VARCHAR" or name.startswith("ENUM"):
-        return _TEXT
-    return _BOOLEANS if name == "BOOLEAN" else f"values of type {name}"
+    return _SORT_OF_KIND.get(render("_kind_of", name), f"values of type {name}")
 
 
-def _sort(value: object) -> str:
-    sorts = {bool: _BOOLEANS, Number: _NUMBERS, datetime.date: _DATES}
-    return next((sort for kind, sort in sorts.items() if isinstance(value, kind)), _TEXT)
-
-
-def _require(table: Table, column: str, sort: str | None) -> None:
-    """Show the value that made a column text, if it was to hold numbers or dates."""
+def _read_text(table: Table, check: Check, column: str, sort: str | None) -> bool:
+    """Have a column of text read as numbers or dates, or show the value that keeps it from that."""
     if sort == _NUMBERS:
+        if reading := readings.as_numbers(table, column):
+            check["read_as"][column] = reading
+            return True
         table.require_numbers(column)
-    elif sort == _DATES:
-        table.require_dates(column)
+    elif sort == _DATES and table.columns[column] == "VARCHAR":
+        check["read_as"][column] = readings.as_timestamps(table, column)
+        return True
+    return False
 
 
-def _match_columns(table: Table, column: str, other: Table, other_column: str) -> None:
-    sort, other_sort = _holds(table, column), _holds(other, other_column)
-    if sort and other_sort and sort != other_sort:
-        _require(table, column, other_sort)
-        _require(other, other_column, sort)
-        raise AssayError(
-            f"{column!r} holds {sort} and {other_column!r} holds {other_sort}, so they cannot be "
-            "compared. Give them one type, or cast one in an expr."
-        )
+def _read_ordered_text(table: Table, check: Check, column: str) -> None:
+    """By their bytes, 9 would come after 10, and 31 January after 1 February."""
+    if readings.holds_dates(table, column):
+        check["read_as"][column] = readings.as_timestamps(table, column)
+    elif table.csv and (reading := readings.as_numbers(table, column, with_words=True)):
+        check["read_as"][column] = reading
 
 
-def _match_values(table: Table, check: Check) -> None:
-    """Refuse what DuckDB would settle by a silent cast, such as rounding '1.5' to an integer."""
-    operands = _operands(check)
-    for other in (operand["column"] for operand in operands if isinstance(operand, dict)):
-        _match_columns(table, check["column"], table, other)
-    values = [operand for operand in operands if not isinstance(operand, dict)]
-    if not values:
+def _match_columns(table: Table, check: Check, column: str, other: Table, name: str) -> None:
+    sort, other_sort = _holds(table, column), _holds(other, name)
+    if not sort or not other_sort or sort == other_sort:
         return
+    if _read_text(table, check, column, other_sort):
+        return
+    # A check reads only its own table in another way than it is stored.
+    if other is table and _read_text(table, check, name, sort):
+        return
+    if sort in (_NUMBERS, _DATES):
+        (other.require_numbers if sort == _NUMBERS else other.require_dates)(name)
+    raise AssayError(
+        f"{column!r} holds {sort} and {name!r} holds {other_sort}, so they cannot be "
+        "compared. Give them one type, or cast one in an expr."
+    )
+
+
+def _match_values(table: Table, check: Check, values: list[Any]) -> None:
+    """Refuse what DuckDB would settle by a silent cast, such as rounding '1.5' to an integer."""
     # The macro has seen that the values are all of one sort.
     column, value = check["column"], values[0]
-    sort, wanted = _holds(table, column), _sort(value)
-    if sort in (None, wanted):
+    ordered = declarations()[check["kind"]]["compares"] == "order"
+    sort = _holds(table, column)
+    wanted = next((name for kind, name in _SORT_OF_VALUE.items() if isinstance(value, kind)), _TEXT)
+    by_bytes = ordered and sort == wanted == _TEXT
+    if by_bytes and (readings.DATE_LIKE.match(value) or readings.holds_dates(table, column)):
+        readings.as_timestamps(table, column)
+    if sort in (None, wanted) or (sort, wanted) == (_NUMBERS, _BOOLEANS):
         return
     if wanted == _TEXT and sort not in (_NUMBERS, _BOOLEANS):
-        # Text is also how a date, a time or a UUID is written.
+        # Text is also how a date, a time, a duration or a UUID is written.
         casts = (f"cast({literal(text)} as {table.columns[column]})" for text in values)
         table.session.rows(f"select len([{', '.join(casts)}])")
         return
@@ -171,43 +232,67 @@ def _match_values(table: Table, check: Check) -> None:
     else:
         remedy = f"Write {sort} without quotes."
     try:
-        _require(table, column, wanted)
+        if _read_text(table, check, column, wanted):
+            return
     except AssayError as error:
-        raise AssayError(f"{error} {remedy}" if check["kind"] in _EQUALITIES else error) from None
+        raise AssayError(error if ordered else f"{error} {remedy}") from None
     raise AssayError(f"{column!r} holds {sort}, and cannot be compared with {shown}. {remedy}")
 
 
-def _bind_regex(table: Table, pattern: str) -> None:
-    with _naming(f"the regex {pattern!r} is not valid"):
-        table.session.rows(f"select regexp_matches('', {literal(pattern)})")
-
-
-def _bind_condition(table: Table, condition: str, argument: str) -> None:
+def _bind_condition(table: Table, check: Check, condition: str, argument: str) -> None:
     """Have DuckDB read a check's own SQL over no rows, while a fault can still be laid to it."""
-    sql = render("_expression", condition, "check", argument)
+    tokens = call("_sql_tokens", condition)
+    named = table.among(render("_unquoted", token["root"]) for token in tokens if token["root"])
+    texts = [column for column in named if table.columns[column] == "VARCHAR"]
+    if any(token["word"] in ("<", "<=", ">", ">=", "between") for token in tokens) and any(
+        token["text"][:1] == "'" and readings.DATE_LIKE.match(token["text"][1:]) for token in tokens
+    ):
+        _refuse_bare_dates(table, tokens, texts)
     try:
-        result = table.session.result(f"select {sql} from {table.sql} where false")
+        _bind(table, render("_expression", condition, "check", argument), condition, argument)
     except AssayError as error:
-        if "VARCHAR" in str(error):
-            _blame_text(table, condition)
-        raise
+        if "VARCHAR" not in str(error):
+            raise
+        numeric = "regexp_full_match(assay_value, '[-+]?[0-9][0-9.,]*')"
+        for column in (name for name in texts if table.first_text(name, numeric)):
+            if argument == "where" or not _read_text(table, check, column, _NUMBERS):
+                table.require_numbers(column)
+        if not check["read_as"]:
+            raise
+        query = call("_check_results", typed(table.sql, table.columns), [check], None, "check")
+        _bind(table, query["results"][0], condition, argument)
+
+
+def _refuse_bare_dates(table: Table, tokens: list[dict[str, Any]], texts: list[str]) -> None:
+    """Refuse dates as text that a condition compares as they are, unless their bytes sort right."""
+    for token, following in pairwise(tokens):
+        if token["root"] and following["word"] not in (",", "::", "as"):
+            for column in table.among([render("_unquoted", token["root"])]):
+                if column in texts and readings.holds_dates(table, column):
+                    readings.as_timestamps(table, column)
+
+
+def _bind(table: Table, sql: str, condition: str, argument: str) -> None:
+    result = table.session.result(f"select {sql} from {table.sql} where false")
     if result.types[0] != "BOOLEAN":
-        raise AssayError(
-            f"{argument} must be true or false for each row, but {condition!r} gives"
-            f" {result.types[0]}. Compare it with something."
-        )
-    if result.fetchall():
-        raise AssayError(
-            f"{argument} must be true or false for each row, but {condition!r} sums up the table."
-            " Write `over ()` after the aggregate."
-        )
+        fault = f"gives {result.types[0]}. Compare it with something."
+    elif result.fetchall():
+        fault = "sums up the table. Write `over ()` after the aggregate."
+    else:
+        return
+    raise AssayError(f"{argument} must be true or false for each row, but {condition!r} {fault}")
 
 
-def _blame_text(table: Table, condition: str) -> None:
-    """Refuse a column in the condition that is text although some of its values are numbers."""
-    words = re.findall(r'"([^"]+)"|(\w+)', condition)
-    for column in table.among(quoted or bare for quoted, bare in words):
-        if table.columns[column] == "VARCHAR" and table.first_text(
-            column, "regexp_full_match(assay_value, '[-+]?[0-9][0-9.,]*')"
-        ):
-            table.require_numbers(column)
+def _refuse_other_text(table: Table, check: Check) -> None:
+    """Studies and recipes check the values that were read, so the file's text must agree."""
+    widened, (written,) = readings.beside_written(table, [check], text_kinds())
+    if widened is table:
+        return
+    both = widened.render("check", [check | {"name": "read"}, written | {"name": "written"}])
+    text = written["read_as"][check["column"]][1]
+    for row in table.session.rows(f"from ({both}) where fails_read <> fails_written limit 1"):
+        raise AssayError(
+            f"the file holds {row[text]!r} in {check['column']!r}, which is read as"
+            f" {row[check['column']]}, and the check tells the two apart. Read that column as text,"
+            f" with {option('text', check['column'])}."
+        )

@@ -4,11 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from assay.api.check_types import Check, prepare_checks
+from assay.api.check_readings import Check, beside_written
+from assay.api.check_types import prepare_checks, text_kinds
+from assay.api.fields import column_or_field
 from assay.io.sources import POSITION, Source, Table, opened
 from assay.io.sources.dictionaries import with_dictionaries
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import call, render
+from assay.runtime.macros import call, render, typed
 from assay.runtime.session import Connection, Relation
 
 __all__ = [
@@ -62,11 +64,13 @@ def check_summary(
 def summary_sql(table: Table, checks: list[Check], by: Any, key: Key) -> str:
     """The SQL of `check_summary`, for prepared checks."""
     order = _key(table, key, "check_summary")
+    table, checks = beside_written(table, checks, text_kinds())
     if _need_order(checks) and table.positioned:
-        source, order = table.positioned, [*order, POSITION]
+        source = typed(table.positioned, table.columns | {POSITION: "BIGINT"})
+        order.append(POSITION)
     else:
-        matched = (check["column"] for check in checks if check["kind"] in _MATCHING)
-        source = with_dictionaries(table, matched)
+        matched = table.among(check["column"] for check in checks if check["kind"] in _MATCHING)
+        source = typed(with_dictionaries(table, matched), table.columns)
     return render("check_summary", source, checks, by, order, dialect=table.dialect)
 
 
@@ -74,13 +78,16 @@ def mask_sql(table: Table, checks: list[Check], key: Key) -> str:
     """The SQL of `check`, for prepared checks. It sorts only if the rows would lose their order."""
     refuse_clash(table, ["is_valid", *(f"fails_{check['name']}" for check in checks)])
     order = _key(table, key, "check")
-    if _need_order(checks) and table.positioned:
+    widened, checks = beside_written(table, checks, text_kinds())
+    if _need_order(checks) and widened.positioned:
         order.append(POSITION)
-    else:
+    elif widened is table:
         sql = table.render("check", checks, order)
         if not (table.columns and _reorders(table, sql)):
             return sql
-    return table.in_order(lambda rows: render("check", rows, checks, order))
+    sql = widened.in_order(lambda rows: render("check", rows, checks, order))
+    added = ", ".join(name for name in widened.columns if name not in table.columns)
+    return f"select * exclude ({added}) from ({sql})" if added else sql
 
 
 def refuse_clash(table: Table, added: list[str]) -> None:
@@ -90,7 +97,7 @@ def refuse_clash(table: Table, added: list[str]) -> None:
 
 
 def _key(table: Table, key: Key, macro: str) -> list[str]:
-    return [table.column(name) for name in call("_columns", key, macro, "key")]
+    return [column_or_field(table, name)[0] for name in call("_columns", key, macro, "key")]
 
 
 def _need_order(checks: list[Check]) -> bool:

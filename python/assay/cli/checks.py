@@ -45,7 +45,7 @@ def check(
     """Count the rows that fail checks.
 
     Exits with 1 when a check's error threshold trips for the table as a whole. For a check with
-    no thresholds, that is at its first failure.
+    no thresholds, that is at its first failure. A table with no rows exits with 1 too.
     """
     settings = _settings(run.read_yaml(file), file)
     table = run.open(data)
@@ -61,11 +61,17 @@ def check(
     run.check_outputs(mask, valid, failing, summary)
     outputs = _row_outputs(table, checks, order, mask, valid, failing)
     counted = f"from {run.session.store(summary_sql(table, checks, by, order))}"
-    for path, query in outputs.items():
-        run.write(query, path)
-    if summary:
-        run.write(counted, summary, report=True)
     overall = run.session.rows(f"{counted} where stratum = 'overall'")
+    with run.together():
+        for path, query in outputs.items():
+            run.write(query, path)
+        if summary:
+            run.write(counted, summary, report=True)
+    if not any(row["n"] for row in overall) and not run.session.rows(f"from {table.sql} limit 1"):
+        if run.format != "text":
+            run.emit(counted, report=True)
+        say(f"error: nothing was checked, because {data} has no rows.", err=run.format != "text")
+        raise click.exceptions.Exit(1)
     run.emit(counted, show=lambda rows: _show(checks, overall, rows), report=True)
     if any(row["status"] == "error" for row in overall):
         raise click.exceptions.Exit(1)
@@ -119,6 +125,8 @@ def _show(checks: list[Check], overall: Rows, rows: Rows) -> None:
         if row["status"] != "pass":
             failed = "1 row fails" if row["failed"] == 1 else f"{row['failed']:,} rows fail"
             say(f"{row['status']}: {failed} {check['name']} ({check['description']})")
+        elif not row["n"]:
+            say(f"no row is inside the `where` of {check['name']}, so it checked nothing")
     passed = sum(row["status"] == "pass" for row in overall)
     say(f"{passed} of {len(checks)} checks passed.")
 

@@ -3,13 +3,23 @@
 import datetime as dt
 
 import pyarrow as pa
-from tests.engines.case import Case, DataTest, Ref
+from tests.engines.case import Case, DataTest, Query, Ref
 
 WORDS = ["ab12", "12", "12\n", "a\nb", "a\rb", "a\vb", "é1", "É", "a b", "[x]", "a&b", "{", "٣", ""]
+KNOWN = ["name", "score"]
 
 TABLES = {
     "checks_words": pa.table({"id": range(len(WORDS) + 1), "word": [*WORDS, None]}),
     "checks_known": pa.table({"name": ["a", "a", "c", None], "score": [-3, float("nan"), None, 1]}),
+    "checks_spelled": pa.table(
+        {
+            "id": range(4),
+            "number": ["9", "1e1", "many", None],
+            "when": ["2024-01-01T05:00:00", "2024-01-01 07:00:00Z", "2024-01-02", None],
+            "year": [2001, float("nan"), 1999, None],
+            "big": [2**53, 2**53 + 1, 0, None],
+        }
+    ),
 }
 
 VALUES = [
@@ -56,7 +66,45 @@ ACROSS_ROWS = [
     {"column": "text", "decreasing": True, "strictly": False, "order_by": "site"},
     {"column": "site", "in_table": {"table": Ref("checks_known"), "column": "name"}},
     {"column": "score", "in_table": Ref("checks_known")},
+    {"column": ["site", "score"], "in_table": {"table": Ref("checks_known"), "column": KNOWN}},
+    {"name": "alone", "expr": "count(*) over (partition by patient) = 1", "where": "flag"},
 ]
+
+# Enough to share windows, where the engine can.
+MANY_WINDOWS = [
+    {"columns": ["score", "extreme", "single", "id", "text", "day"], "increasing": True},
+    *({"unique": name, "where": "flag"} for name in ("score", "extreme", "site", "text")),
+    {"unique": ["site", "score"], "keep": "last", "order_by": "text"},
+]
+
+BY_TYPE = [
+    {"column": "number", "gt": 9, "missing": "pass"},
+    {"column": "when", "ge": "2024-01-01 06:00:00"},
+    {"column": "id", "eq": True},
+    {"column": "big", "in_set": [2**53 + 1, 0.5]},
+    {"name": "keyword", "expr": "id in (select 0 union all select 1) and year >= 2000"},
+    {"name": "computed", "expr": "id / nullif(year, 0) < 1", "missing": "pass"},
+]
+
+# The loader has no lists, structs or intervals, so a model makes them.
+NESTED = """
+{% set engine = adapter.type() if adapter is defined else 'duckdb' %}
+{% set items = {'spark': 'array(id, id)'}.get(engine, 'array[id, id]') %}
+{% set hours = "id * interval '1' hour" %}
+{% set types = {'id': 'bigint', 'items': 'bigint[]', 'span': 'interval'} %}
+with made as (
+    select id, case when id > 0 then {{ items }} end as items, {{ hours }} as span
+    from {{ table('checks_spelled') }}
+)
+{% for source in [{'sql': 'made', 'column_types': types}, 'made'] %}
+{{ 'union all' if not loop.first }}
+select id, fails_items_length, fails_span_between from ({{ assay.check(source, [
+    {'column': 'items', 'length': 2},
+    {'column': 'span', 'between': ['1 minute', '2 hours'] if loop.first else [
+        modules.datetime.timedelta(minutes=1), modules.datetime.timedelta(hours=2)]},
+]) }}) as checked
+{% endfor %}
+"""
 
 
 def _tested(name, status, **thresholds):
@@ -77,6 +125,23 @@ CASES = [
         "check_summary",
         "awkward",
         {"checks": VALUES[:3] + ACROSS_ROWS, "by": ["select", "single"], "key": ["part", "item"]},
+    ),
+    Case("checks_many_windows", "check", "awkward", {"checks": MANY_WINDOWS, "key": "text_id"}),
+    Case("checks_by_type", "check", "checks_spelled", {"checks": BY_TYPE}),
+    Query("checks_nested", NESTED),
+    Case(
+        "checks_text_dates",
+        "check",
+        "checks_spelled",
+        {"checks": [{"column": "number", "ge": "2024-01-01"}]},
+        error="must hold dates",
+    ),
+    Case(
+        "checks_unstable",
+        "check",
+        "awkward",
+        {"checks": [{"expr": "random() < 2"}]},
+        error="one stable value",
     ),
     Case("checks_no_rows", "check_summary", "no_rows", {"checks": VALUES[:2], "by": "site"}),
     _tested("checks_under_thresholds", "pass", warn=0.9),

@@ -1,0 +1,1 @@
+{% macro postgres___can_stack() %}{% do return(true) %}{% endmacro %}
