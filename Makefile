@@ -7,9 +7,14 @@ PEERS_VENV ?= $(VENV)/peers
 PEERS_PYTHON ?= $(shell for python in $(PYTHON) python3.12 ~/.pyenv/versions/3.12*/bin/python; do \
 	"$$python" -V 2>/dev/null | grep -q ' 3\.12\.' && echo "$$python" && break; done)
 
+TRINO ?= $(VENV)/trino
+NEWEST ?= $(VENV)/newest
+WITHOUT_DBT = tests/examples tests/io/test_commands.py tests/io/test_macros.py tests/io/test_session.py \
+	tests/sampling/test_golden.py tests/checks/test_command.py tests/rollups/test_commands.py tests/ablation/test_commands.py
+
 export DO_NOT_TRACK = 1
 
-.PHONY: demo test test-engines test-peers bench lint
+.PHONY: demo test test-engines test-newest test-peers bench lint tools
 
 demo: $(VENV)/has-ml
 	$(BIN)/assay ablate examples/flights/study.yml
@@ -17,9 +22,13 @@ demo: $(VENV)/has-ml
 test: $(VENV)/has-test
 	$(BIN)/pytest -n auto --dist loadfile
 
-# Needs PostgreSQL 15+ and Java 17+. ENGINES=duckdb,postgres and AREAS=sampling narrow the run.
-test-engines: $(VENV)/has-engines
-	$(BIN)/pytest -m engines tests/engines
+# Needs PostgreSQL 15+, Java 17+ and, for Trino, micromamba. ENGINES=duckdb,postgres and AREAS=sampling narrow the run.
+test-engines: $(VENV)/has-engines $(if $(findstring trino,$(or $(ENGINES),trino)),$(TRINO)/bin/trino-server)
+	TRINO=$(abspath $(TRINO)) $(BIN)/pytest -n 2 --dist loadgroup -m engines tests/engines
+
+# The library and the command on the newest Python that they allow, where dbt does not run yet.
+test-newest: $(NEWEST)/has-ml
+	$(NEWEST)/bin/pytest -n auto --dist loadfile $(WITHOUT_DBT)
 
 test-peers: $(PEERS_VENV)/has-peers
 	for script in tests/peers/[a-z]*.py; do \
@@ -32,6 +41,19 @@ lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# All that lint and the tests install. With -j, the downloads run side by side.
+tools: $(VENV)/has-engines $(TRINO)/bin/trino-server $(NEWEST)/has-ml
+
+$(TRINO)/bin/trino-server: | $(BIN)/pip
+	micromamba create --yes --quiet --prefix $(abspath $(TRINO)) --channel conda-forge trino-server=434
+
+$(NEWEST)/bin/pip: | $(BIN)/pip
+	micromamba create --yes --quiet --prefix $(abspath $(NEWEST)) --channel conda-forge python=3.14 pip
+
+$(NEWEST)/has-ml: pyproject.toml | $(NEWEST)/bin/pip
+	$(NEWEST)/bin/pip install --quiet --editable '.[ml]' pandas polars pytest pytest-xdist
+	@touch $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -1,7 +1,7 @@
 {# Run by `dbt run-operation assay.self_check`. #}
 {% macro self_check() %}
     {% do assay._prepare_session() %}
-    {% if adapter.type() in assay._tested_engines() %}
+    {% if assay._is_tested_engine() %}
         {% do assay._require_conformance() %}
     {% endif %}
     {% do log('assay: ' ~ assay._engine_name() ~ ' gives every known answer.', info=true) %}

@@ -6,7 +6,8 @@ from collections import defaultdict
 
 def assert_same_table(actual, expected):
     """The same columns, and the same rows as often, in any order. Floats may differ slightly."""
-    assert list(actual[0]) == list(expected[0])
+    # Trino stores every name in lower case.
+    assert list(actual[0]) in (list(expected[0]), [name.lower() for name in expected[0]])
     unmatched = defaultdict(list)
     for row in expected[1]:
         unmatched[_exact_part(row)].append(row)

@@ -122,6 +122,7 @@ class Spark:
     """dbt's session method finds this session, since dbt runs in the same process."""
 
     name = "spark"
+    is_ansi = True
 
     def __init__(self, folder, cleanup):
         from pyspark.sql import SparkSession
@@ -129,6 +130,7 @@ class Spark:
         os.environ.update(SPARK_ENVIRONMENT)
         settings = SPARK_SETTINGS | {
             "spark.sql.warehouse.dir": str(folder / "warehouse"),
+            "spark.sql.ansi.enabled": str(self.is_ansi).lower(),
             "spark.local.dir": str(folder / "scratch"),
         }
         self.profile = {"type": "spark", "method": "session", "host": "localhost"}
@@ -149,7 +151,14 @@ class Spark:
         return table.column_names, list(zip(*(c.to_pylist() for c in table.columns), strict=True))
 
 
-ENGINES = {engine.name: engine for engine in (DuckDB, Postgres, Spark, Trino)}
+class SparkWithoutAnsi(Spark):
+    """As Spark was by default before version 4: a bad cast is NULL, and an overflow wraps round."""
+
+    is_ansi = False
+
+
+VARIANTS = {"spark_without_ansi": SparkWithoutAnsi}
+ENGINES = {engine.name: engine for engine in (DuckDB, Postgres, Spark, Trino)} | VARIANTS
 CHOSEN = os.environ.get("ENGINES", ",".join(ENGINES)).split(",")
 
 

@@ -16,6 +16,7 @@ import pytest
 from tests.engines import fixtures
 from tests.engines.case import Case, DataTest, Ref
 from tests.engines.comparing import assert_same_table
+from tests.engines.engines import started
 from tests.engines.project import Project
 
 import assay
@@ -100,12 +101,9 @@ def _properties(table, tests):
     return {"name": table, "data_tests": declared}
 
 
-@pytest.fixture(scope="session")
-def built(engine, request, tmp_path_factory):
+def _build(engine, selected, folder):
     """dbt's result for each selected case, from one run of the models and one of the tests."""
-    specs = [item.callspec.params for item in request.session.items if hasattr(item, "callspec")]
-    selected = {spec["case_name"] for spec in specs if "case_name" in spec}
-    project = Project(tmp_path_factory.mktemp(engine.name), engine)
+    project = Project(folder, engine)
     for name, table in TABLES.items():
         engine.load("fixtures", name, table)
     for name in MODELS:
@@ -119,6 +117,17 @@ def built(engine, request, tmp_path_factory):
     # `dbt build` would skip whatever reads a table that fails a test on purpose.
     results = [*project.attempt("run", *selection), *project.attempt("test", *selection)]
     return {result.node.name: result for result in results}
+
+
+@pytest.fixture(scope="session")
+def selected(request):
+    specs = [item.callspec.params for item in request.session.items if hasattr(item, "callspec")]
+    return {spec["case_name"] for spec in specs if "case_name" in spec}
+
+
+@pytest.fixture(scope="session")
+def built(engine, selected, tmp_path_factory):
+    return _build(engine, selected, tmp_path_factory.mktemp(engine.name))
 
 
 @pytest.mark.parametrize("case_name", MODELS)
@@ -137,15 +146,22 @@ def test_macro(engine, built, case_name):
 
 
 @pytest.fixture(scope="session")
-def first_failures():
-    """Each generic test's stored failures on the first engine that ran it."""
-    return {}
+def stored_on_duckdb(selected, tmp_path_factory):
+    """Each generic test's stored failures there."""
+    with started("duckdb") as reference:
+        names = selected.intersection(DATA_TESTS)
+        results = _build(reference, names, tmp_path_factory.mktemp("reference"))
+        return {
+            name: reference.query(f"select * from {results[name].node.relation_name}")
+            for name in names
+            if results[name].status != "error"
+        }
 
 
 @pytest.mark.parametrize("case_name", DATA_TESTS)
-def test_generic_test(engine, built, first_failures, case_name):
+def test_generic_test(engine, built, stored_on_duckdb, case_name):
     result = built[case_name]
     assert result.status == CASES[case_name].status, result.message
     if result.status != "error":
         stored = engine.query(f"select * from {result.node.relation_name}")
-        assert_same_table(stored, first_failures.setdefault(case_name, stored))
+        assert_same_table(stored, stored_on_duckdb[case_name])

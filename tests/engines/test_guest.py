@@ -55,7 +55,7 @@ def test_a_table_that_dbt_cannot_list_keeps_its_columns(engine, tmp_path):
         schema = project.schema
         engine.query(f"create materialized view {schema}.kept as select * from {schema}.notes")
     else:
-        pytest.skip("dbt lists the columns of all of Spark's tables")
+        pytest.skip("dbt lists the columns of all of this engine's tables")
     inject = {"inject": {"kind": "null", "column": "note", "rates": [0.25]}}
     project.write("models/training.sql", "{{ assay.training_rows('notes', 'listed') }}")
     ablation = {"strategies": ["drop_each", inject], "repeats": 1}
@@ -103,5 +103,5 @@ def test_tests_under_a_quoted_column(engine, tmp_path):
 def test_a_misspelt_column_is_named(engine, tmp_path, settings):
     project = with_notes(engine, tmp_path)
     project.configure(assay_studies={"notes": STUDY | settings})
-    with pytest.raises(DbtFailed, match=r"""["`]nots["`]"""):
+    with pytest.raises(DbtFailed, match=r"""["`']nots["`']"""):
         project.dbt("run")

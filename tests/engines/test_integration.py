@@ -1,4 +1,4 @@
-"""integration_tests/ on PostgreSQL and Spark."""
+"""integration_tests/ on PostgreSQL, Spark and Trino."""
 
 import pytest
 import yaml

@@ -1,5 +1,7 @@
 """The engines' plans for typical models grow in step with the rows."""
 
+import re
+
 import pytest
 from tests.engines.workload import CHECKS, TABLE, load_rows
 
@@ -68,12 +70,20 @@ def _spark_gathered(node):
         yield from _spark_gathered(child)
 
 
+def _trino_products(plan):
+    """How many rows each join without an equality gave."""
+    return map(int, re.findall(r"CrossJoin\[.*?Output: (\d+) row", plan, re.DOTALL))
+
+
 def bottleneck(engine, sql):
     """Whether a query, when run, joins the rows by nested loop or brings them to one partition."""
     if engine.name == "postgres":
         [[[explained]]] = engine.query(f"explain (analyze, timing off, format json) {sql}")[1]
         # A loop against a single row, such as a total, is no more than a scan.
         return max(_postgres_pairs(explained["Plan"]), default=0) > 1
+    if engine.name == "trino":
+        [[explained]] = engine.query(f"explain analyze {sql}")[1]
+        return max(_trino_products(explained), default=0) > 4 * ROWS
     execution = engine.session.sql(sql)._jdf.queryExecution()
     execution.toRdd().count()
     return max(_spark_gathered(execution.executedPlan()), default=0) >= ROWS / 4

@@ -1,5 +1,9 @@
 """A table of any size, made inside the engine, and typical models over it."""
 
+from functools import partial
+
+from assay.runtime.macros import render
+
 TABLE = "workload.readings"
 
 CHECKS = [
@@ -23,14 +27,17 @@ def load_rows(engine, rows):
         "duckdb": f"range({rows}) as numbers (id)",
         "postgres": f"generate_series(0::bigint, {rows - 1}) as id",
         "spark": f"range({rows})",
+        "trino": f"table(sequence(0, {rows - 1})) as numbers (id)",
     }[engine.name]
+    single = "real" if engine.name == "trino" else "float"
+    text = partial(render, "_text", dialect=engine.name)
     engine.query("drop schema if exists workload cascade")
     engine.query("create schema workload")
     engine.query(f"""
         create table {TABLE} as
-        select id, concat('s', id * 7919 % 1009 % 20) as site, id % 3 as shift,
-            concat('c', id * 31 % 10007) as code, id * 104729 % 97 < 80 as ok,
-            cast(nullif(id * 48271 % 1000, 0) as float) / 10 as reading
+        select id, 's' || {text("id * 7919 % 1009 % 20")} as site, id % 3 as shift,
+            'c' || {text("id * 31 % 10007")} as code, id * 104729 % 97 < 80 as ok,
+            cast(nullif(id * 48271 % 1000, 0) as {single}) / 10 as reading
         from {numbers}""")
     if engine.name == "postgres":
         engine.query(f"vacuum analyze {TABLE}")

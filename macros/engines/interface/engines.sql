@@ -1,5 +1,6 @@
 {# The adapters that have a folder here, and on which every macro is tested. #}
 {% macro _tested_engines() %}{% do return(['duckdb', 'postgres', 'spark', 'trino']) %}{% endmacro %}
+{% macro _is_tested_engine() %}{% do return(adapter.type() in assay._tested_engines()) %}{% endmacro %}
 
 
 {# The engine's name, for a message. #}

@@ -9,7 +9,7 @@
     {% for part in parts %}
         {% do pieces.append(assay._literal(part) if loop.index is odd else 'coalesce(' ~ assay._text(part) ~ ", 'NULL')") %}
     {% endfor %}
-    {% do return('cast(' ~ adapter.dispatch('_raise', 'assay')(pieces | join(' || ')) ~ ' as integer)') %}
+    {% do return('cast(' ~ adapter.dispatch('_raise', 'assay')(pieces | join('\n    || ')) ~ ' as integer)') %}
 {% endmacro %}
 
 {% macro default___raise(message) %}{% do return(assay._not_implemented('_raise')) %}{% endmacro %}

@@ -21,7 +21,7 @@
         {% if assay._settings_guard() %}
             {% do run_query(assay._settings_guard()) %}
         {% endif %}
-        {% if adapter.type() not in assay._tested_engines() %}
+        {% if not assay._is_tested_engine() %}
             {% do assay._require_conformance() %}
         {% endif %}
     {% endif %}
