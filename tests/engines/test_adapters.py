@@ -23,10 +23,10 @@ class Credentials(DuckDBCredentials):
 class Connections(DuckDBConnectionManager):
     TYPE = {name!r}
 
-class Adapter(DuckDBAdapter):
+class {title}Adapter(DuckDBAdapter):
     ConnectionManager = Connections
 
-Plugin = AdapterPlugin(Adapter, Credentials, {macros!r}, dependencies={parents!r})
+Plugin = AdapterPlugin({title}Adapter, Credentials, {macros!r}, dependencies={parents!r})
 """
 ORDERS = "select range as id, range % 3 as shop, range - 1 as price from range(30)"
 STUDY = {
@@ -53,7 +53,7 @@ def adapters(tmp_path_factory):
         if not parents:
             own = Path(dbt.include.duckdb.PACKAGE_PATH) / "macros"
             copy_renamed(own, macros / "macros", name)
-        plugin = PLUGIN.format(name=name, macros=str(macros), parents=parents)
+        plugin = PLUGIN.format(name=name, title=name.title(), macros=str(macros), parents=parents)
         (folder / name).mkdir()
         (folder / name / "impl.py").write_text(plugin)
         (folder / name / "__init__.py").write_text("from .impl import Plugin")

@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 
 from assay import AssayError
+from assay.runtime import macros
 from assay.runtime.macros import call
 
 
@@ -48,3 +49,10 @@ def test_the_cache_is_private_and_never_needed(start, tmp_path):
     cache.symlink_to(planted)
     assert printed() == expected
     assert list(planted.iterdir()) == []
+
+
+def test_a_fault_in_a_macro_is_not_blamed_on_the_user(cli, saved, monkeypatch):
+    monkeypatch.setitem(macros._package("duckdb"), "_source", lambda *_: 1 / 0)
+    monkeypatch.delenv("ASSAY_TRACEBACK")
+    finished = cli("rollup", saved("ok\ntrue\n"), "--rate", "ok", exit=3)
+    assert "not usable" not in finished.stderr

@@ -1,5 +1,6 @@
 """A user's connection is left as it was found."""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
@@ -113,3 +114,91 @@ def test_a_closed_or_false_connection_is_refused(con, read):
 def test_engine_errors_lose_their_sql(sql, message):
     with Session(memory_limit="20MB") as session, pytest.raises(AssayError, match=message):
         session.rows(sql)
+
+
+ODD_SETTINGS = [
+    "preserve_insertion_order = false",
+    "default_order = 'desc'",
+    "default_null_order = 'nulls_first'",
+    "default_collation = 'nocase'",
+    "integer_division = true",
+    "ieee_floating_point_ops = false",
+    "errors_as_json = true",
+    "arrow_lossless_conversion = true",
+]
+CITIES = """
+    create table cities as
+    select range as id, ['Oslo', 'oslo', null][range % 3 + 1] as city, range % 7 < 3 as ok
+    from range(600)"""
+
+
+def results_on(con):
+    results = [
+        assay.sample("cities", n=200, by="city", key="id", con=con),
+        assay.check("cities", [{"unique": "city", "order_by": "id"}], key="id", con=con),
+        assay.rollup("cities", rates="ok", by="city", con=con),
+    ]
+    return [sorted(result.fetchall(), key=repr) for result in results]
+
+
+@pytest.mark.parametrize("scope", ["global", "session"])
+@pytest.mark.parametrize("setting", ODD_SETTINGS)
+def test_other_settings_give_the_same_rows_and_stay(con, setting, scope):
+    con.execute(CITIES)
+    expected = results_on(con)
+    con.execute(f"set {scope} {setting}")
+    before = state(con)
+    assert results_on(con) == expected
+    with pytest.raises(AssayError, match=r"^split: the key twice=\d is repeated"):
+        assay.split("t", **HALVES, key="twice", con=con)
+    assert state(con) == before
+
+
+def test_locked_settings_give_the_same_rows(con):
+    con.execute(CITIES)
+    expected = results_on(con)
+    con.execute("set default_order = 'desc'; set lock_configuration = true")
+    assert results_on(con) == expected
+
+
+def test_a_view_keeps_the_meaning_that_the_settings_give_it(con):
+    con.execute("set default_order = 'desc'; create view top as from t order by id limit 2")
+    drawn = assay.split("top", **HALVES, key="id", con=con)
+    assert sorted(row[0] for row in drawn.fetchall()) == [8, 9]
+
+
+def test_rows_keep_their_order_where_the_connection_would_not(con):
+    # Several row groups, so that threads can overtake each other.
+    con.execute("create table big as select range as id from range(600000)")
+    frame = con.sql("from big").to_arrow_table(10_000)
+
+    def ids(source):
+        with Session(con) as session:
+            return session.arrow(f"from {session.register(source)}")["id"]
+
+    con.execute("set threads = 4; set preserve_insertion_order = false")
+    assert ids(frame).equals(frame["id"])
+    assert ids(con.sql("from big")).equals(frame["id"])
+
+
+def test_what_is_made_from_one_result_is_not_seen_from_the_next():
+    for _ in range(3):
+        result = assay.sample({"id": [1, 2, 3]}, n=2, key="id")
+        result.create("kept")
+        assert result.query("r", "select count(*) from kept").fetchall() == [(2,)]
+        del result
+
+
+def test_a_result_outlives_later_calls():
+    first = assay.sample({"id": [1, 2, 3]}, n=3, key="id")
+    for _ in range(3):
+        assay.sample({"id": [4, 5, 6]}, n=3, key="id")
+    assert sorted(first.fetchall()) == [(1,), (2,), (3,)]
+
+
+def test_calls_in_turn_open_one_database(monkeypatch):
+    assay.sample({"id": [1, 2]}, n=1, key="id")
+    gc.collect()
+    monkeypatch.setattr(duckdb, "connect", lambda **_: pytest.fail("another database was opened"))
+    for _ in range(3):
+        assert len(assay.sample({"id": [1, 2]}, n=1, key="id").fetchall()) == 1
