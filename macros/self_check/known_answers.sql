@@ -15,6 +15,7 @@
     {% endfor %}
     {% do return(answers + [
         ('_text_literal', assay._md5(assay._literal(awkward)), local_md5(awkward)),
+        ('_spelled_literal', assay._spelled_literal('city'), "'Oslo'"),
         ('_is_nan', assay._is_missing('nan') ~ ' and not ' ~ assay._is_missing('tenth') ~ ' and not ' ~ assay._is_missing('city'), 'true'),
         ('_is_nan', assay._unless_nan('nan', '1', {'kind': 'float'}), 'NULL'),
         ('_by_bytes', assay._compare('city', '<', "'a'") ~ ' and ' ~ assay._compare('city', '<>', "'oslo'", {'kind': 'text'}), 'true'),
@@ -67,6 +68,10 @@
         ('_with_memoised', 'sum(twice)', '(' ~ assay._with_memoised('assay_few', 'part', 'twice', '2 * part') ~ ') as a', '4'),
         ('_percentiles', 'max(' ~ assay._percentile('edges', 2) ~ ') = 3',
             '(select ' ~ assay._percentiles(assay._double('id'), [0.25, 0.6]) ~ ' as edges from assay_few) as a', 'true'),
+        ('_unpivoted', 'sum(assay_column * assay_value)', '(' ~ assay._unpivoted('assay_few', ['id', '10 * id']) ~ ') as a', '210'),
+        ('_joined_text', assay._joined_text('name', ', ', '-id'), 'assay_few where id < 4', 'a, B, b'),
+        ('_sorted_array', 'max(' ~ assay._percentile('sorted', 1) ~ ')',
+            '(select ' ~ assay._sorted_array('-id', 'id < 4') ~ ' as sorted from assay_few) as a', '-3'),
         ('_by_bytes', 'sum(id * place)',
             '(select id, row_number() over (order by ' ~ assay._sort_term('name', true) ~ ') as place from assay_few) as a', '29'),
         ('_packed_row', 'sum(id)', '(select ' ~ assay._unpacked_row('packed')

@@ -7,7 +7,14 @@
     {% endif %}
     {% set pieces = ["'assay: '"] %}
     {% for part in parts %}
-        {% do pieces.append(assay._literal(part) if loop.index is odd else 'coalesce(' ~ assay._text(part) ~ ", 'NULL')") %}
+        {% if loop.index is odd %}
+            {# A long text is cut between words, to keep the lines short. #}
+            {% for words in modules.re.findall('(?s).{1,100}(?:\\s|$)|.{1,100}', part) %}
+                {% do pieces.append(assay._literal(words)) %}
+            {% endfor %}
+        {% else %}
+            {% do pieces.append('coalesce(' ~ assay._text(part) ~ ", 'NULL')") %}
+        {% endif %}
     {% endfor %}
     {% do return('cast(' ~ adapter.dispatch('_raise', 'assay')(pieces | join('\n    || ')) ~ ' as integer)') %}
 {% endmacro %}
