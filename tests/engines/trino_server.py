@@ -94,6 +94,8 @@ def _command(folder, port):
         "query.max-history": 10,
         "query.min-expire-age": "30s",
         "task.concurrency": 1,
+        # Estimating the sizes of tiny tables would take most of the time.
+        "enable-stats-calculator": "false",
     }
     config = folder / "etc" / "config.properties"
     config.write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
