@@ -19,8 +19,9 @@
             when {{ loop.index }} then {{ figure }}_{{ loop.index }}
             {%- endif %}
             {%- endfor %}
-        {%- endset %},
-        {{ assay._double('null' if not branches else figure ~ '_1' if metrics | length == 1 else 'case assay_metric_number' ~ branches ~ ' end') }} as {{ figure }}
+        {%- endset %}
+        {%- set picked = figure ~ '_1' if metrics | length == 1 else 'case assay_metric_number' ~ branches ~ ' end' %},
+        {{ assay._double(picked if branches else 'null') }} as {{ figure }}
         {%- endfor %}
     from {{ wide }}
     cross join {{ assay._metric_list(metrics) }}

@@ -127,7 +127,7 @@ assay_unsteady as (
 
 -- The rows of those cells, less the mean of the cell.
 assay_centred as (
-    select {{ 'assay_weight, ' if weighted }}{% for column in cell %}assay_row.{{ column }}, {% endfor %}
+    select {{ 'assay_weight, ' if weighted }}{% for column in cell %}assay_row.{{ column }},{{ ' ' if not loop.last }}{% endfor %}
         {%- for metric in metrics %}
         {%- set i = loop.index %}
         {%- set origin = 'coalesce(assay_s1_' ~ i ~ ' / nullif(' ~ size ~ i ~ ', 0), 0)' %}
@@ -144,7 +144,7 @@ assay_centred as (
 
 -- The first sums where they are steady, and the second elsewhere.
 assay_sums as (
-    select {% for column in cell %}{{ column }}, {% endfor %}
+    select {{ (cell + ['']) | join(', ') | trim }}
         {%- for name in sums %}
         {%- set _, kind, i = name.split('_') %}
         {% if i in means and kind != 'n' and not weighted %}case when assay_n_{{ i }} > 1 then {{ name }} else 0 end as {% endif %}{{ name }},

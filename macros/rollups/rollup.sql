@@ -58,9 +58,10 @@ assay_central as (
 {%- endif %}
 {%- if weight %}
 
--- How many equal {{ 'units' if unit else 'rows' }} the weighted ones are worth.
+-- How many equal {{ 'units' if unit else 'rows' }} the weighted ones are worth. A spread that is only rounding says nothing of that.
 assay_weighed as (
-    select *, {{ assay._weighted_size('assay_kish', 'assay_spread', 'assay_heavy_spread') }} as assay_size
+    select *, case when assay_spread * assay_m0 * 1e12 <= assay_m2 then assay_kish
+        else {{ assay._weighted_size('assay_kish', 'assay_spread', 'assay_heavy_spread') }} end as assay_size
     from assay_central
 ),
 {%- endif %}

@@ -105,7 +105,9 @@ macros:
         description: A cell with fewer rows does not compete. The default is 30.
       - name: higher_is_better
         type: optional[bool]
-        description: False makes the highest cell the worst. It is true by default, except for the errors and losses of `performance`.
+        description: >
+          False makes the highest cell the worst. It is true by default, except for the errors and losses of
+          `performance`, and for a `metric` that is named as a loss.
       - name: within
         type: any
         description: The `within` columns of the rollup. Each of their groups has its own worst cell.

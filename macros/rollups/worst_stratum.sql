@@ -9,6 +9,7 @@
 
 {%- set family = assay._quoted_names(within) + ['metric'] -%}
 {%- set columns = family + ['estimator', 'grain', 'stratum'] + assay._quoted_names(keys) + ['n', 'k', 'point'] -%}
+{%- set higher_is_better = assay._known_direction(metric) if higher_is_better is none and metric is not none else higher_is_better -%}
 {%- set losses = assay._performance_formulas().values() | rejectattr('higher_is_better') | map(attribute='name') -%}
 {%- set sign = '1' if higher_is_better else '-1' if higher_is_better is false else
     "case when estimator in ('wilson_corrected', 'tail_t') and metric in ('" ~ losses | join("', '") ~ "') then -1 else 1 end" -%}

@@ -69,8 +69,8 @@
 {% macro _bonett_price(total, squares, n, z) %}
     {% set size = '(' ~ n ~ ' + 2)' %}
     {% set centre = total ~ ' / ' ~ size %}
-    {% set margin = z ~ ' * sqrt((' ~ squares ~ ' + 2 - power(' ~ total ~ ', 2) / ' ~ size ~ ')) / ' ~ size %}
-    {% do return({'low': 'greatest(-1, ' ~ centre ~ ' - ' ~ margin ~ ')', 'high': 'least(1, ' ~ centre ~ ' + ' ~ margin ~ ')'}) %}
+    {% set margin = '\n        ' ~ z ~ ' * sqrt((' ~ squares ~ ' + 2 - power(' ~ total ~ ', 2) / ' ~ size ~ ')) / ' ~ size %}
+    {% do return({'low': 'greatest(-1, ' ~ centre ~ ' -' ~ margin ~ ')', 'high': 'least(1, ' ~ centre ~ ' +' ~ margin ~ ')'}) %}
 {% endmacro %}
 
 

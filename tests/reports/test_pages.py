@@ -75,7 +75,7 @@ def test_a_point_stands_where_its_axis_says(visit, sites):
 def test_a_long_plot_keeps_its_worst_cell(rollup_page):
     columns = {"key": [f"{i:03}" for i in range(600)], "ok": [i != 590 for i in range(600)]}
     html = rollup_page(columns, "--by", "key", "--min-n", 1).read_text(encoding="utf-8")
-    assert re.search(r'class="lowest">\s*<th scope="row">key=590', html)
+    assert re.search(r'class="cell lowest">\s*<th scope="row">key=590', html)
     assert "99 more rows not shown" in html
 
 

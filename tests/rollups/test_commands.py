@@ -71,7 +71,7 @@ def test_worst_in_words(cli, results):
     assert lines[-2] == "Excluded, with n < 30:"
     highest = cli("worst", results, "--by", "language", "--lower-is-better").stdout
     assert "language=en" in highest.splitlines()[1]
-    assert lines[0].startswith("Lowest of 4")
+    assert lines[0].startswith("Worst (lowest) of 4")
     assert highest.startswith("Worst (highest) of 4")
 
 

@@ -111,6 +111,7 @@ def test_the_worst_cell_follows_each_metrics_direction():
         ([0, 1], [0.2, 0.4], {"metrics": "f1", "positive": "yes"}, "no actual value is the"),
         (["a", "b"], ["A", "B"], {"metrics": "accuracy"}, "no prediction is one of"),
         ([0, 1], [35, 80], {"metrics": "accuracy"}, "no prediction is one of"),
+        ([0, 0, 0, 1, 1], [0, 20, 35, 80, 99], {"metrics": "accuracy"}, "give a threshold"),
         (["a", "b"], ["a", "b"], {"metrics": "auc"}, "must hold numbers"),
         ([0, 1], [0.2, float("inf")], {"metrics": "mae"}, "finite numbers"),
         ([0, 1], [-0.2, 0.4], {"metrics": "mae", "weight": "p"}, "Give every row a weight"),

@@ -59,6 +59,11 @@ def test_one_eligible_cell_keeps_its_interval(scored):
     assert interval(worst) == pytest.approx(reference.wilson(2 / 3, 30), rel=1e-12)
 
 
+def test_a_metric_that_is_named_as_a_loss_is_worst_at_its_highest():
+    cells = assay.rollup({"s": ["a", "b"], "log_loss": [0.1, 0.9]}, means="log_loss", by="s")
+    assert rows(assay.worst_stratum(cells, "log_loss", "s", 1))[0]["s"] == "b"
+
+
 def test_direction_ties_and_no_eligible_cell(scored):
     table = scored(b=(10, 40), B=(20, 80), c=(30, 40))
     assert ranked(table)[0]["language"] == "B"

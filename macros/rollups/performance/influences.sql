@@ -49,7 +49,8 @@
     {% set columns = {} %}
     {% if family == 'classes' %}
         {% do columns.update({
-            'assay_true_class': 'case when assay_predicted_label is not null then assay_actual_label else ' ~ assay._text(is_positive) ~ ' end',
+            'assay_true_class': 'case when assay_predicted_label is not null then assay_actual_label\n            else '
+                ~ assay._text(is_positive) ~ ' end',
             'assay_said_class': 'coalesce(assay_predicted_label, ' ~ assay._text(over_threshold) ~ ')',
             'assay_hit': 'case when assay_predicted_label = assay_actual_label then 1 when assay_predicted_label is not null then 0\n            when '
                 ~ over_threshold ~ '\n            = ' ~ is_positive ~ ' then 1 else 0 end'}) %}

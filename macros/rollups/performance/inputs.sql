@@ -101,6 +101,11 @@ assay_reading as {{ assay._materialized() }} (
     select assay_positive
     {%- if has_labels %}, assay_is_boolean,
         case when assay_has_fraction = 1{{ ' or assay_numbers > 0' if request.threshold != 0.5 }} then 1
+            {%- if (request.predicted.type or {}).get('kind') != 'text' %}
+            when assay_classes = 2 and assay_together > 4 and assay_numbers > 0
+            then {{ assay._fail(['there are two actual classes and many predicted ones. If the predictions are scores, give a threshold; '
+                ~ 'if they are classes, give them as text.']) }}
+            {%- endif %}
             when assay_together < assay_apart or assay_classes = 0 or assay_said_classes = 0 then 0
             when assay_not_bits = 0 and assay_positive is not null then 1
             when assay_together = 2 then 0
@@ -140,7 +145,10 @@ assay_{{ family }}_inputs as (
             else {{ assay._class_name('assay_said_label') }} end as assay_predicted_label
     from assay_labelled
     {%- else %} 1 as assay_copies, assay_weight as assay_typical_weight, assay_predicted,
-        {{ 'assay_actual' if family == 'numbers' else 'assay_positive, ' ~ assay._as_text('assay_actual_value', request.actual.type) ~ ' as assay_actual_label' }}
+        {%- if family == 'numbers' %} assay_actual
+        {%- else %} assay_positive,
+        {{ assay._as_text('assay_actual_value', request.actual.type) }} as assay_actual_label
+        {%- endif %}
     from assay_predictions
     {%- endif %}
     {%- if family != 'numbers' %}

@@ -139,7 +139,8 @@ assay_{{ family }}_sums as (
         {%- set name, is_rate = formula.name, formula.estimator != 'tail_t' %},
         max(assay_point_{{ name }}) as assay_point_{{ name }},
         {%- set step = 'sum(assay_copies * ' ~ assay._power('assay_reach_' ~ name, 2) ~ ')' if is_rate else assay._double('null') %}
-        {{ 'greatest(' ~ step ~ ',\n            ' ~ formula.leverage ~ ' * max(assay_reach_' ~ name ~ '))' if formula.leverage else step }} as assay_step_{{ name }}
+        {{ 'greatest(' ~ step ~ ',\n            ' ~ formula.leverage ~ ' * max(assay_reach_' ~ name ~ '))' if formula.leverage else step }}
+            as assay_step_{{ name }}
         {%- for power in [2, 3, 4] %},
         {{ assay._double('null') if is_rate and power > 2 else 'sum(assay_copies * ' ~ assay._power('assay_slope_' ~ name, power) ~ ')' }}
             as assay_sum{{ power }}_{{ name }}

@@ -77,7 +77,7 @@ def worst_stratum(
         keys: The keys of the grain, in any order.
         min_n: A cell with fewer rows is excluded.
         higher_is_better: False for an error rate or a cost. By default it is true, except for
-            the errors and losses of `performance`.
+            the errors and losses of `performance`, and for a `metric` that is named as a loss.
         within: As given to `rollup`.
         con: The connection on which `rollup` names a table.
     """

@@ -8,7 +8,7 @@ import click
 from assay.cli.invocation import Invocation, Rows
 from assay.cli.terminal import say
 from assay.io.outputs import whole_file
-from assay.runtime.macros import call, render
+from assay.runtime.macros import render
 
 out_option = click.option(
     "--out",
@@ -39,15 +39,13 @@ def marked_cells(
 
     `directions` says for each metric whether higher is better. A row gains `end` and `is_worst`.
     """
-    grains = call("_grouping_sets", sets, call("_strata", by, "rollup"), "rollup")
     return [
         row | {"end": end, "is_worst": directions[row["metric"]] is not None}
-        for keys in filter(None, grains)
         for end, higher in [("lowest", True), ("highest", False)]
         if {higher, None} & set(directions.values())
         for row in run.session.rows(
-            f"from ({render('worst_stratum', cells, None, keys, min_n, higher)})"
-            " where role = 'worst'"
+            f"from ({render('_worst_of_each_grain', cells, by, sets, min_n, higher)})"
+            " where role = 'worst' and grain <> 'overall'"
         )
         if directions[row["metric"]] in (higher, None)
     ]

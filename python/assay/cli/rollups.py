@@ -188,10 +188,13 @@ def worst(
 
 
 def _direction(metric: str, higher_is_better: bool, lower_is_better: bool) -> bool | None:
-    """Whether higher is better. None if that is not stated."""
+    """Whether higher is better, as stated or as the name makes certain. None if neither."""
     if higher_is_better and lower_is_better:
         raise AssayError(f"higher and lower cannot both be better for {metric!r}. Keep one.")
-    return higher_is_better if higher_is_better or lower_is_better else None
+    if higher_is_better or lower_is_better:
+        return higher_is_better
+    known: bool | None = call("_known_direction", metric)
+    return known
 
 
 def _names(named: object) -> list[str]:
