@@ -192,3 +192,9 @@ def test_with_no_direction_both_ends_are_marked_and_neither_is_the_worst(cli, tm
     stated = cli("worst", *options, "--higher-is-better").stdout
     assert stated.startswith("Worst (lowest) of 3")
     assert "Highest" not in stated
+
+
+@pytest.mark.parametrize("command", [["rollup"], ["worst", "--min-n", 1]])
+def test_strata_that_look_alike_are_told_apart(cli, tmp_path, command):
+    (tmp_path / "t.csv").write_text("city,ok\n\u00e9,true\ne\u0301,false\n", encoding="utf-8")
+    assert "e\\u0301" in cli(*command, "t.csv", "--by", "city").stdout

@@ -1,3 +1,5 @@
+import datetime
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -84,3 +86,11 @@ def test_bins_are_keys_of_equal_size(table):
             150,
             pytest.approx(mean),
         )
+
+
+def test_bins_of_dates():
+    days = [datetime.date(2024, 1, day) for day in range(1, 7)]
+    cells = assay.rollup(
+        {"day": [*days, None], "x": range(7)}, means="x", bins={"day": 2}, sets=["day"]
+    )
+    assert cells.select("day, point").fetchall() == [("1", 1), ("2", 4), ("(unset)", 6)]

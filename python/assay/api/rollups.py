@@ -91,7 +91,7 @@ def rollup_arguments(scores: ScoredTable, **given: Any) -> dict[str, Any]:
     """The arguments of the macro, with what the data itself can say filled in."""
     arguments = scores.with_metrics("rollup", **given)
     binned = [key["name"] for key in call("_bins", given["bins"], "rollup")]
-    scores.table.require_settled(*binned)
+    scores.table.require_numbers(*scores.table.among(binned))
     if scores.records:
         # The records add a grouping by pack to each of the others, which must include the bins.
         by = given["by"] or []

@@ -10,6 +10,7 @@ from assay.cli.scored_table import (
     Row,
     alike,
     confidence_option,
+    distinctly,
     heading,
     key_option,
     mean_option,
@@ -36,7 +37,7 @@ def compare(run: Invocation, before: str, after: str, **given: Any) -> None:
     """
 
     def show(rows: Rows) -> None:
-        for row in rows:
+        for row in distinctly(rows):
             say(f"{heading(row)}: {_change(row, given['confidence'])}")
 
     query = compare_sql(read_scores(run, before), read_scores(run, after), **given)
@@ -81,7 +82,7 @@ def replicate_spread(run: Invocation, data: str, **given: Any) -> None:
     """How far each metric moves between replicates."""
 
     def show(rows: Rows) -> None:
-        for row in rows:
+        for row in distinctly(rows):
             say(f"{heading(row)}: {_spread(row)}")
 
     run.emit(items_sql("replicate_spread", read_scores(run, data), **given), show=show, report=True)
@@ -110,7 +111,7 @@ def _change(row: Row, confidence: float) -> str:
 
 
 def _show_calibration(rows: Rows) -> None:
-    for row in rows:
+    for row in distinctly(rows):
         if row["bin"] is None:
             point, low, high = (row[f"confident_wrong_{x}"] for x in ("rate", "low", "high"))
             wrong = rate(point, low, high, row["n"])

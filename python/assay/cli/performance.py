@@ -17,6 +17,7 @@ from assay.cli.rollup_page import (
 from assay.cli.scored_table import (
     cell_line,
     confidence_option,
+    distinctly,
     sets_option,
     unit_option,
     weight_option,
@@ -81,7 +82,7 @@ def performance(run: Invocation, data: str, min_n: int, **given: Any) -> None:
     query = performance_sql(run.open(data), **given)
 
     def show(rows: Rows) -> None:
-        for row in rows:
+        for row in distinctly(rows):
             say(cell_line(row))
 
     if wants_page(run):

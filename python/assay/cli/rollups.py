@@ -18,6 +18,7 @@ from assay.cli.sampling import bins_option
 from assay.cli.scored_table import (
     cell_line,
     confidence_option,
+    distinctly,
     mean_option,
     rate_option,
     read_scores,
@@ -87,7 +88,7 @@ def rollup(
     query = scores.table.render("rollup", **arguments)
 
     def show(rows: Rows) -> None:
-        for row in rows:
+        for row in distinctly(rows):
             say("".join(f"{name}={row[name]}: " for name in given["within"]) + cell_line(row))
 
     if not wants_page(run):
@@ -212,6 +213,8 @@ def _show_ranking(
     rows: Rows, highest: Rows, direction: bool | None, metric: str, min_n: int
 ) -> None:
     """`rows` are ranked from the worst, or from the lowest, with `highest` as the other end."""
+    shown = distinctly(highest + rows)
+    highest, rows = shown[: len(highest)], shown[len(highest) :]
     ends = [row for row in rows[:1] + highest if row["role"] == "worst"]
     titles = {None: ["Lowest", "Highest"], True: ["Worst (lowest)"], False: ["Worst (highest)"]}
     if not ends:

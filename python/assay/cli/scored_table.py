@@ -7,7 +7,7 @@ import click
 
 from assay.cli.invocation import Invocation
 from assay.cli.options import named_expressions
-from assay.cli.terminal import number, rate
+from assay.cli.terminal import number, rate, told_apart
 from assay.io.records import open_records
 from assay.io.scored_table import ScoredTable
 
@@ -58,6 +58,12 @@ confidence_option = click.option(
 def read_scores(run: Invocation, data: str) -> ScoredTable:
     records = None if run.sql else open_records(run.session, data)
     return ScoredTable(records.table if records else run.open(data), records)
+
+
+def distinctly(rows: list[Row]) -> list[Row]:
+    """The rows, with any strata that look alike spelled out."""
+    strata = told_apart([row["stratum"] for row in rows])
+    return [row | {"stratum": stratum} for row, stratum in zip(rows, strata, strict=True)]
 
 
 def heading(row: Row) -> str:
