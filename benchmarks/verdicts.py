@@ -21,20 +21,16 @@ def shares(holdout, kind, checks, noise, planted, studies):
     """For each hook and metric: the share of studies with a verdict, by each of TESTS."""
     design = holdout if holdout in ("groups", "folds") else "one"
     hooks = HOOKS[:1] if holdout == "table" else HOOKS
+    settings = [Setting(holdout, hook, metric) for hook in hooks for metric in METRICS[kind]]
     found = defaultdict(list)
     for start in range(0, studies, ROWS_AT_ONCE // checks):
         seeds = range(start, min(studies, start + ROWS_AT_ONCE // checks))
         worlds = [World(seed, kind, checks, design, noise, planted) for seed in seeds]
-        for hook, metric in itertools.product(hooks, METRICS[kind]):
-            setting = Setting(holdout, hook, metric)
-            outcomes = [
-                judged_by_own_controls(worlds, setting),
-                judged(worlds, setting),
-                judged(worlds, setting._replace(auto=True)),
-            ]
-            found[hook, metric].append(
-                [o.first_found if planted else o.any_found for o in outcomes]
-            )
+        both = [judged(worlds, settings, auto) for auto in (False, True)]
+        figure = "first_found" if planted else "any_found"
+        for number, setting in enumerate(settings):
+            simple = getattr(judged_by_own_controls(worlds, setting), figure)
+            found[setting[1:]].append([simple, *(getattr(own, figure)[number] for own in both)])
     return {name: np.hstack(batches).mean(axis=1) for name, batches in found.items()}
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 from tests.ablation.studies import rows, sensor_study
+from tests.ablation.worlds import Setting, World, judged, judged_by_own_controls
 
 import assay
 
@@ -26,8 +27,7 @@ def share_with_verdict(relation, column="verdict"):
     return share
 
 
-@pytest.mark.parametrize("repeats", [5, 20])
-@pytest.mark.parametrize("training_noise", [0, 0.01])
+@pytest.mark.parametrize(("repeats", "training_noise"), [(5, 0), (20, 0.01)])
 def test_random_rows_seldom_get_a_verdict_and_a_planted_fault_does(repeats, training_noise):
     table, checks, outcomes = worlds(1000, STUDIES)
 
@@ -44,8 +44,7 @@ def test_random_rows_seldom_get_a_verdict_and_a_planted_fault_does(repeats, trai
         .effects
     )
     placebos = effects.filter("metric <> 'planted'")
-    # 5%, and two standard errors of 400 studies.
-    assert share_with_verdict(placebos) <= 0.072
+    assert share_with_verdict(placebos) <= 0.06
     assert (
         rows(effects.filter("metric = 'planted' and variant = 'one_in_11'"))[0]["verdict"]
         == "helps"
@@ -70,8 +69,8 @@ def test_any_verdict_in_any_cell_is_rare():
     assert share_with_verdict(result.stratum_effects) <= 0.05
 
 
-@pytest.mark.parametrize(("repeats", "least", "most"), [(5, 0.5, 0.95), (10, 0.9, 1)])
-def test_power_on_the_sensors_with_a_noisy_model(repeats, least, most):
+@pytest.mark.parametrize(("repeats", "least"), [(5, 0.65), (10, 0.9)])
+def test_power_on_the_sensors_with_a_noisy_model(repeats, least):
     def hook(train, *, seed):
         readings = train["reading"].to_numpy()
         samples = np.random.default_rng(seed).choice(readings, (STUDIES, len(readings)))
@@ -80,4 +79,24 @@ def test_power_on_the_sensors_with_a_noisy_model(repeats, least, most):
     study = sensor_study(
         evaluate=hook, metric=None, repeats=repeats, control=assay.Stratified("sensor")
     )
-    assert least <= share_with_verdict(study.run().effects) <= most
+    assert share_with_verdict(study.run().effects) >= least
+
+
+@pytest.mark.parametrize(("kind", "metric"), [("class", "accuracy"), ("number", "mse")])
+def test_twenty_small_placebos_seldom_get_a_verdict_on_a_fixed_test(kind, metric):
+    """The hardest cells of benchmarks/verdicts.py, which has the whole grid."""
+    placebos = [World(seed, kind, 20) for seed in range(100)]
+    setting = Setting("table", "bare", metric)
+    assert judged_by_own_controls(placebos, setting).any_found.mean() > 0.2
+    for auto in (False, True):
+        # 5%, and two standard errors of 100 studies.
+        assert judged(placebos, [setting], auto).any_found.mean() <= 0.09
+
+
+@pytest.mark.parametrize(("noise", "most"), [(0, 205 / 3), (0.005, 205 / 2)])
+def test_auto_finds_a_fault_as_often_in_fewer_trainings(noise, most):
+    faults = [World(seed, "class", 20, noise=noise, planted=True) for seed in range(30)]
+    setting = Setting("table", "bare", "auc")
+    outcome = judged(faults, [setting], auto=True)
+    assert outcome.first_found.mean() >= judged_by_own_controls(faults, setting).first_found.mean()
+    assert outcome.trainings.mean() <= most

@@ -4,6 +4,7 @@ Thousands of studies go through the macros of the test and of `auto` in one quer
 of its own. Only their contrasts are computed here, and a test holds those equal to the macro's.
 """
 
+import itertools
 from functools import cache
 from typing import NamedTuple
 
@@ -24,7 +25,6 @@ class Setting(NamedTuple):
     holdout: str
     hook: str
     metric: str
-    auto: bool = False
 
 
 def terms(metric, predicted, actual):
@@ -239,11 +239,16 @@ class Outcome(NamedTuple):
     trainings: np.ndarray
 
 
-def judged(worlds, setting):
-    """Runs the studies to their end. With the hook `cells`, a verdict is one in stratum_effects."""
-    kind = "share" if setting.holdout == "groups" else setting.holdout
-    steps, verdicts = _queries(kind, setting.auto)
-    first = (2, True, False) if setting.auto else (5, False, False)
+def judged(worlds, settings, auto):
+    """Runs each world to its end under each setting, which must all have one kind of holdout.
+
+    Each figure of the outcome has a row per setting. With `cells`, any cell's verdict counts.
+    """
+    kind = "share" if settings[0].holdout == "groups" else settings[0].holdout
+    steps, verdicts = _queries(kind, auto)
+    first = (2, True, False) if auto else (5, False, False)
+    shape = len(settings), len(worlds)
+    settings, worlds = zip(*itertools.product(settings, worlds), strict=True)
     states = {(w, k): first for w, world in enumerate(worlds) for k in range(len(world.flagged))}
     rows, changed = {}, set(states)
     with duckdb.connect(config={"threads": 1}) as con:
@@ -258,9 +263,13 @@ def judged(worlds, setting):
         while changed:
             for w, k in changed:
                 names = {"place": 1000 * w + 2 * k + 1, "metric": str(w)}
-                rows[w, k] = [row | names for row in worlds[w].contrasts(setting, k, *states[w, k])]
-            asks = setting.auto or (kind, setting.hook) == ("share", "bare")
-            wanted, changed = ask(steps, {w for w, _ in changed}) if asks else [], set()
+                rows[w, k] = [
+                    row | names for row in worlds[w].contrasts(settings[w], k, *states[w, k])
+                ]
+            asking = {
+                w for w, _ in changed if auto or (kind, settings[w].hook) == ("share", "bare")
+            }
+            wanted, changed = ask(steps, asking) if asking else [], set()
             for variant, metric, drawn, confirm in wanted:
                 key = (int(metric), int(variant[1:]) % 1000 // 2)
                 repeats, screened, confirmed = states[key]
@@ -277,7 +286,8 @@ def judged(worlds, setting):
         trainings[w] += sum(r * (not screened) + 2 * FOLDS * asked for r, screened, asked in own)
     numbers = np.arange(len(worlds))
     found = [place // 1000 for place in places]
-    return Outcome(np.isin(numbers, found), np.isin(1000 * numbers + 1, list(places)), trainings)
+    figures = np.isin(numbers, found), np.isin(1000 * numbers + 1, list(places)), trainings
+    return Outcome(*(figure.reshape(shape) for figure in figures))
 
 
 def judged_by_own_controls(worlds, setting):
