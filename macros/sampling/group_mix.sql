@@ -11,7 +11,8 @@
 {%- set parts = request.parts | length -%}
 {%- set quotas = assay._each_part(parts, 'assay_quota_#') -%}
 {%- set rounds = 12 if request.labels else 9 -%}
--- So many groups of each tier may move. A group also counts once towards the size of its part.
+-- Only the first groups of each tier may move, which bounds the work.
+-- A group also counts once towards the size of its part.
 assay_mix_members as (
     select case when assay_movable and assay_turn <= {{ 5000 if request.grouped else 1000 }} then assay_placed.assay_number end as assay_number,
         assay_placed.assay_hash, assay_part,
