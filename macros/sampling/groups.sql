@@ -49,7 +49,7 @@ assay_draw_placed as (
 {% macro _cell_steps(request) %}
 {%- set parts = request.parts | length -%}
 {%- if request.labels -%}
-{{ assay._label_steps(request) }},
+{{ assay._multilabel_steps(request) }},
 
 {% endif -%}
 -- A number for each stratum, which also puts the strata in a seeded order.
@@ -82,7 +82,7 @@ assay_group_cells as {{ assay._materialized() }} (
 
 
 {# Labels are cells with negative numbers. They overlap, so their quotas need not add up to anything. #}
-{% macro _label_steps(request) %}
+{% macro _multilabel_steps(request) %}
 {%- set parts = request.parts | length -%}
 {%- set cells = [] -%}
 {%- for label in request.labels %}{% do cells.append('\n        case when assay_label_' ~ loop.index ~ ' = 1 then -' ~ loop.index ~ ' end') %}{% endfor -%}

@@ -19,7 +19,7 @@ assay_mix_counts as {{ assay._materialized() }} (
     group by {{ columns }}, assay_part
 ),
 
-{{ assay._labelling_steps(request.strata, 'assay_mix_counts', 'assay_mix_labelled') }},
+{{ assay._stratum_label_steps(request.strata, 'assay_mix_counts', 'assay_mix_labelled') }},
 
 -- The counts as they are shown.
 assay_mix_cells as {{ assay._materialized() }} (

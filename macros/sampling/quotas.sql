@@ -7,7 +7,7 @@ with
 
 {{ assay._sample_quota_steps(request) }},
 
-{{ assay._labelling_steps(request.strata, 'assay_sample_quotas', 'assay_sample_labelled') }},
+{{ assay._stratum_label_steps(request.strata, 'assay_sample_quotas', 'assay_sample_labelled') }},
 
 {{ assay._fault_step(assay._sample_guards(request)) }}
 

@@ -131,7 +131,7 @@ assay_sample_listed as (
     select * from (values {{ assay._wrapped(quotas) }}) as assay_listed (assay_name, assay_asked)
 ),
 
-{{ assay._labelling_steps(request.strata, 'assay_draw_strata', 'assay_sample_named') }}
+{{ assay._stratum_label_steps(request.strata, 'assay_draw_strata', 'assay_sample_named') }}
 {%- endmacro %}
 
 

@@ -34,7 +34,7 @@
 
 
 {# The same label as assay_label, in steps from `relation` to `name`. Each stratum's value is shown in assay_shown_1... #}
-{% macro _labelling_steps(strata, relation, name) -%}
+{% macro _stratum_label_steps(strata, relation, name) -%}
 {%- set values = [] -%}
 -- The values of each stratum as text.
 {{ name }}_texts as (
