@@ -2,7 +2,7 @@
 {% macro _prediction_steps(scores, study) -%}
 {%- set ablation = study.ablation -%}
 {%- set measures = ablation.metrics | map(attribute='measure') | unique | list -%}
-{{ assay._labelling_steps(scores, study) }},
+{{ assay._predicted_class_steps(scores, study) }},
 
 -- The predictions beside what they predict.
 assay_predictions as {{ assay._not_materialized() }} (
@@ -26,7 +26,7 @@ assay_prediction_terms as {{ assay._materialized() }} (
 
 {# CTEs that end in assay_labelled_scores: the predictions, with a label wherever they name a class.
    Whole numbers name classes if the target's classes are numbers: any of many, or exactly the two that there are. #}
-{% macro _labelling_steps(scores, study) -%}
+{% macro _predicted_class_steps(scores, study) -%}
 {%- set reads_classes = [] -%}
 {%- for metric in study.ablation.metrics if assay._performance_metrics()[metric.measure].of == 'class' %}{% do reads_classes.append(metric) %}{% endfor -%}
 {%- set is_prediction = "metric = 'prediction' and " ~ assay._is_own_score(study) -%}

@@ -73,7 +73,7 @@ order by assay_versions.place, {{ assay._sorted_text('score_name') }}, grain <> 
 {%- for measure in ablation.metrics | map(attribute='measure') | unique -%}
     {%- do reading.setdefault('assay_class' if assay._performance_metrics()[measure].of == 'class' else 'value', []).append(measure) -%}
 {%- endfor -%}
-{{ assay._labelling_steps(scores, study) }},
+{{ assay._predicted_class_steps(scores, study) }},
 
 -- The predictions beside what they predict. Where no class is named, a chance on the right side of one half stands for it.
 assay_evaluated as {{ assay._not_materialized() }} (
