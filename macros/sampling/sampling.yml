@@ -52,13 +52,13 @@ macros:
         name: bins
         type: dict[str, integer]
         description: >
-          Quantile bins of numeric columns as further strata, such as `{'price': 4}`. Equal values
-          share a bin.
+          Quantile bins of numbers, dates or timestamps as further strata, such as `{'price': 4}`.
+          Equal values share a bin.
       - &group
         name: group
         type: any
         description: >
-          The column or columns whose rows stay together. A group belongs to its commonest stratum.
+          The column or columns whose rows stay together. A group is led by its rarest stratum.
 
   - name: split
     description: >
@@ -79,12 +79,21 @@ macros:
         type: any
         description: >
           An earlier result, such as `this` in an incremental model. Its rows never move, and new
-          rows restore the mix as far as they can.
+          rows restore the mix as far as they can. One that matches no row is refused.
       - name: order_by
         type: any
         description: >
           Columns or expressions, given like `by`. The parts follow one another in this order, as `shares`
           lists them, within each stratum. Equal values stay together, and no key is needed.
+      - name: min_per_stratum
+        type: integer
+        description: The fewest rows of a stratum in each part, where the stratum has enough.
+      - &labels
+        name: labels
+        type: any
+        description: >
+          The boolean columns of a multilabel target. Each label is shared out, the rarest first.
+          The sizes of the parts are then near their shares, but not exact.
 
   - name: folds
     description: >
@@ -101,6 +110,7 @@ macros:
       - *bins
       - *group
       - *previous
+      - *labels
 
   - name: quotas
     description: >

@@ -14,7 +14,7 @@ from tests.sampling import reference
 from tests.sampling.tables import EIGHTY, HALVES, column, counts, parts, strata
 
 import assay
-from assay.runtime.macros import render
+from assay.runtime.macros import render, typed
 
 quick = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 seeds = st.integers(0, 2**63 - 1)
@@ -181,3 +181,24 @@ def test_any_column_name_will_do(name):
         assert result.columns == [key, by, "split"]
         assert parts(result, key) == dict(enumerate(expected))
         assert len(counts(assay.folds(renamed, 2, by=by, group=key), "fold")) == 2
+
+
+@pytest.mark.parametrize("dialect", ["duckdb", "postgres"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"by": ["s", "day"], "key": "id", "min_per_stratum": 1},
+        {"bins": {"day": 10}, "key": ["s", "id"], "previous": "earlier"},
+        {"by": "s", "group": "id", "labels": "flag"},
+        {"order_by": "day"},
+    ],
+)
+def test_each_step_has_a_comment_and_no_line_is_long(options, dialect):
+    types = {"id": "bigint", "s": "text", "day": "date", "flag": "boolean", "split": "text"}
+    if "previous" in options:
+        options = options | {"previous": typed("earlier", types)}
+    source = typed("t", {name: kind for name, kind in types.items() if name != "split"})
+    lines = render("split", source, EIGHTY, dialect=dialect, **options).splitlines()
+    assert [line for line in lines if len(line) > 160] == []
+    steps = [place for place, line in enumerate(lines) if line.startswith("assay_")]
+    assert all(lines[place - 1].startswith("-- ") for place in steps)

@@ -121,3 +121,9 @@ def test_a_stratum_must_be_one_stable_value_for_each_row(sql):
     ):
         with pytest.raises(assay.AssayError, match="by 'x'"):
             draw()
+
+
+@pytest.mark.parametrize("last", [7, None])
+def test_one_fault_among_dense_keys_in_no_order(last):
+    with pytest.raises(assay.AssayError, match=r"is (repeated|missing)"):
+        assay.split(pa.table({"id": [*range(60_000, 0, -1), last]}), HALVES, key="id")
