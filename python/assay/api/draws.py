@@ -73,11 +73,11 @@ def _request(table: Table, macro: str, previous: Source, options: dict[str, Any]
         options = options | {"previous": typed(earlier.sql, earlier.columns)}
     request: Request = call(f"_{macro}_request", source, **options)
     _check_bins(table, options["bins"])
-    plain = [
-        stratum["name"]
-        for stratum in request["strata"] + request["order_by"]
-        if stratum.get("is_column")
-    ]
+    terms = request["strata"] + request["order_by"]
+    plain = [term["name"] for term in terms if term.get("is_column")]
+    # A plain stratum or key is only told apart, for which its text will do.
+    read = [term for term in request["strata"] if not term.get("is_column")] + request["order_by"]
+    table.require_settled(*(term["sql"] for term in read))
     for name in [*request["key"], *request["labels"], *plain]:
         if name != POSITION:
             column_or_field(table, name)
