@@ -1,5 +1,5 @@
-{% call(study, training, holdout, versions) assay._each_study('ablation', ['training', 'holdout', 'versions']) %}
+{% call(study, select, plan_id) assay._step_model('plan', also=['plan_id']) %}
 select study_identity.plan_id, study_planned.*
-from ({{ assay._ablation_plan(versions) }}) as study_planned
-cross join ({{ assay._plan_id(training, holdout, versions, study) }}) as study_identity
+from ({{ select }}) as study_planned
+cross join {{ plan_id }} as study_identity
 {% endcall %}

@@ -1,5 +1,5 @@
-{% call(study, pool, flags, versions) assay._each_study('ablation', ['pool', 'flags', 'versions']) %}
+{% call(study, select) assay._step_model('removals') %}
 select version, repeat, assay_row as row_key from (
-{{ assay._ablation_removals(pool, flags, versions, study) }}
+{{ select }}
 ) as study_removed
 {% endcall %}

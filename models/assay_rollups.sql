@@ -1,3 +1,3 @@
-{% call(study) assay._each_study('rollups') %}
-{{ assay._with_all_keys(assay._table_rollup(assay._study_table(study), study), study, 'rollups', ['standard_error', 'skewness', 'confidence_level']) }}
+{% call(study, select) assay._step_model('rollups') %}
+{{ assay._with_all_keys(select, study, 'rollups', ['standard_error', 'skewness', 'confidence_level']) }}
 {% endcall %}

@@ -1,3 +1,3 @@
-{% call(study, scores, versions, holdout) assay._each_study('row_scores', ['scores', 'versions', 'holdout']) %}
-{{ assay._with_all_keys(assay._ablation_rollups(scores, versions, holdout, study), study, 'row_scores', ['standard_error', 'skewness', 'confidence_level']) }}
+{% call(study, select) assay._step_model('score_rollups') %}
+{{ assay._with_all_keys(select, study, 'score_rollups', ['standard_error', 'skewness', 'confidence_level']) }}
 {% endcall %}

@@ -109,7 +109,7 @@ models:
       - {name: description, description: What the version leaves out or changes.}
       - &n_removed {name: n_removed, description: The training rows that it removes.}
       - {name: share_removed, description: Their share of the training table.}
-      - {name: evaluations, description: "How often it is trained: the repeats, or 0 where `same_as` is set."}
+      - {name: evaluations, description: "How often it is trained: the repeats times any folds, at most so with `auto`, or 0 where `same_as` is set."}
       - {name: strategy, description: The strategy that made a variant.}
       - {name: check_name, description: "The check that a variant is about, if it is about one."}
       - &series {name: series, description: The sweep or injection that the row belongs to.}
@@ -117,9 +117,10 @@ models:
       - {name: n_corrupted, description: The rows that an injection corrupts.}
       - {name: control, description: The version that a variant is compared with.}
       - {name: same_as, description: "An earlier version with the same rows, whose results it shares."}
+      - {name: n_repaired, description: The training rows that a repair changes.}
 
   - name: assay_removals
-    description: The training rows that each version removes, or for an injection corrupts, in each repeat.
+    description: The training rows that each version removes, corrupts or repairs, in each repeat.
     columns:
       - *study
       - *version
@@ -140,7 +141,7 @@ models:
     description: >
       What each variant does to each metric, against a control that removes as many random rows. One row
       per study, variant and metric. Differences have the metric's own sign.
-    columns:
+    columns: &effects
       - *study
       - &variant {name: variant, description: The variant's name.}
       - *metric
@@ -154,15 +155,21 @@ models:
       - &high {name: high, description: The upper limit of that interval.}
       - &p {name: p, description: "The p-value of delta, allowing for the spread between random draws."}
       - {name: p_adjusted, description: That p-value after Holm's adjustment across the variants.}
-      - {name: verdict, description: "`helps`, `hurts`, `inconclusive` or `redundant`. NULL under three repeats, or for a metric with no direction."}
+      - {name: verdict, description: "`helps`, `hurts`, `negligible`, `inconclusive` or `redundant`. Where it is NULL, `reason` says why."}
       - &paired_low {name: paired_low, description: The lower limit by the plain paired t-test.}
       - &paired_high {name: paired_high, description: The upper limit by that test.}
       - &paired_p {name: paired_p, description: "That test's p-value, which alone gives too many verdicts."}
-      - &paired_p_adjusted {name: paired_p_adjusted, description: "The same after Holm's adjustment. Under 0.05 with no verdict, more repeats may settle it."}
+      - &paired_p_adjusted {name: paired_p_adjusted, description: "The same after Holm's adjustment."}
       - &full_low {name: full_low, description: The lower limit of delta_vs_full's 95% interval.}
       - &full_high {name: full_high, description: The upper limit of that interval.}
       - &tested {name: tested, description: "The version under test: the variant, or `all` for drop_all_but_each."}
       - &control {name: control, description: The version that it is compared with.}
+      - {name: repeats, description: The repeats on which the comparison rests.}
+      - {name: beats_full, description: Whether the interval against the full table is wholly on the better side.}
+      - {name: preference, description: "1 for a check's action or a sweep's setting that is to be preferred, and 2 and up for those tied with it."}
+      - {name: settled_by, description: "What more of would settle an inconclusive result: `repeats` or `rows`."}
+      - {name: needed, description: Roughly how many of those it would take.}
+      - {name: reason, description: "That in words, or why there is no verdict."}
 
   - name: assay_stratum_effects
     description: >
@@ -194,6 +201,62 @@ models:
       - *full_high
       - *tested
       - *control
+
+  - name: assay_slice_effects
+    description: assay_stratum_effects for the slices that a search found, in studies with `slices`.
+    columns:
+      - *study
+      - *variant
+      - *metric
+      - *grain
+      - *stratum
+      - {name: n, description: The holdout rows in the cell.}
+      - *n_removed
+      - *mean
+      - *sd
+      - *delta_vs_full
+      - *control_mean
+      - *delta
+      - *low
+      - *high
+      - *p
+      - {name: p_adjusted, description: That p-value after Holm's adjustment across the variants and the cells of at least min_n.}
+      - {name: verdict, description: "As in assay_effects, and NULL where n is under min_n."}
+      - *paired_low
+      - *paired_high
+      - *paired_p
+      - *paired_p_adjusted
+      - *full_low
+      - *full_high
+      - *tested
+      - *control
+      - {name: condition, description: SQL that selects the slice's rows.}
+
+  - name: assay_decisions
+    description: What to do about each check. One row per study and check.
+    columns:
+      - *study
+      - {name: check_name, description: The check's name.}
+      - {name: action, description: "`remove`, `repair`, `keep` or `undecided`. The last two leave the data alone."}
+      - {name: variant, description: The variant on which the decision rests.}
+      - {name: delta, description: Its change to the primary metric against the full table.}
+      - {name: low, description: The lower limit of that change's 95% interval.}
+      - {name: high, description: The upper limit of that interval.}
+      - {name: harms, description: "The cells and slices that the variant hurts, the worst first. NULL if there are none."}
+      - {name: reason, description: "Why, and for an open result what would settle it."}
+
+  - name: assay_recommended
+    description: >
+      What all of a study's decisions gain together over the full table, with intervals that are widened for their having been
+      chosen. One row per metric. There is none where nothing is to be done, or where several actions were not trained together.
+    columns: *effects
+
+  - name: assay_fills
+    description: The value that each repair by median, mean or mode has learned, for a recipe.
+    columns:
+      - *study
+      - *variant
+      - {name: value, description: The value as text. NULL if no training row that passes has one.}
 
   - name: assay_shapley
     description: Each check's part in the joint effect of the checks, for studies with the strategy `shapley`.

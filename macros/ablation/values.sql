@@ -2,7 +2,7 @@
 {% macro _constant_rows(columns, rows) -%}
 select
     {%- for name, type in columns.items() %}
-    {{ assay._text(name) if type == 'text' else assay._bigint(name) if type == 'bigint' else assay._double(name) }} as {{ name }}{{ ',' if not loop.last }}
+    {{ assay._cast(name, type) }} as {{ name }}{{ ',' if not loop.last }}
     {%- endfor %}
 from (values
     {%- for row in rows %}
@@ -10,6 +10,17 @@ from (values
     {%- endfor %}
 ) as assay_constants ({{ columns | join(', ') }})
 {%- endmacro %}
+
+
+{% macro _cast(sql, type) %}
+    {% do return(assay._text(sql) if type == 'text' else assay._bigint(sql) if type == 'bigint' else assay._double(sql)) %}
+{% endmacro %}
+
+
+{# A select of `fold`: each of the study's, or one NULL. #}
+{% macro _fold_rows(study) %}
+    {% do return(assay._constant_rows({'fold': 'bigint'}, range(1, study.ablation.folds + 1) | batch(1) | list if study.ablation.folds else [[none]])) %}
+{% endmacro %}
 
 
 {# A select of `repeats`, by default all the study's, each with the salt of its draws. As a UNION ALL of

@@ -1,25 +1,21 @@
-{# The names of a table's columns. None are known while dbt parses, or before the table is built. #}
-{% macro _stored_columns(relation, study, role) %}
-    {% if relation.is_cte %}
-        {% do assay._refuse(study.place, role ~ ' cannot be an ephemeral model, whose columns dbt cannot list. Make it a view.') %}
+{# The types of the columns of a study's table. None are known while dbt parses, before the table is built, or for an ephemeral model. #}
+{% macro _table_types(relation, study) %}
+    {% set changes_values = study.ablation and (study.ablation.injects or study.ablation.repairs) %}
+    {% if relation.is_cte and changes_values %}
+        {% do assay._refuse(study.place, 'a table that is repaired, or into which faults are injected, cannot be an ephemeral model, '
+            ~ 'whose columns dbt cannot list. Make it a view.') %}
     {% endif %}
-    {% do return(assay._stored_types(relation) | list if execute else []) %}
+    {% set types = assay._stored_types(relation) if execute and not relation.is_cte else none %}
+    {% if changes_values and not types %}
+        {% do assay._refuse_to_build(study, 'the table ' ~ relation ~ ' was not found. Build it first.') %}
+    {% endif %}
+    {% do return(types or none) %}
 {% endmacro %}
 
 
-{# The columns of a study's table, or none where they cannot be listed and no injection needs them. #}
-{% macro _table_columns(study) %}
-    {% set table = assay._study_table(study) %}
-    {% if table.is_cte and not study.ablation.injects %}
-        {% do return(none) %}
-    {% endif %}
-    {% set columns = assay._stored_columns(table, study, 'a table into which faults are injected') %}
-    {% if columns or not study.ablation.injects %}
-        {% do return(columns or none) %}
-    {% endif %}
-    {% do assay._refuse_to_build(study, 'the table ' ~ table ~ ' was not found. Build it first.') %}
-    {% set corrupted = study.ablation.variants | selectattr('injection') | map(attribute='injection.column') | select | list %}
-    {% do return(study.key + corrupted) %}
+{# The columns that rows for training or scoring carry, or none where they must be fetched by _own_columns. #}
+{% macro _carried_columns(study) %}
+    {% do return(assay._study_columns(study) if study.column_types or study.ablation.injects or study.ablation.repairs else none) %}
 {% endmacro %}
 
 

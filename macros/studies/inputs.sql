@@ -18,32 +18,41 @@
 {% endmacro %}
 
 
-{# The name of a CTE that holds one of a study's inputs, or none where the study has no such thing.
-   The CTE, and those that it reads, are added to `ctes`. `name` is one of the cases below, or the
-   name of one of the package's models without `assay_`. #}
+{# The name of a CTE that holds one of a study's inputs or steps, or none where the study has no such thing. The CTE, and those
+   that it reads, are added to `ctes`. Reading a table also gives the study the types of its columns. #}
 {% macro _study_input(ctes, study, name) %}
-    {% set holdout = (study.ablation or {}).get('holdout') %}
-    {% set cte = 'study_' ~ name %}
+    {% set cte, step = 'study_' ~ name, study.graph.get(name) %}
     {% if cte in ctes %}
         {% do return(cte) %}
-    {% elif name == 'table' %}
-        {% set sql = 'select * from ' ~ assay._source(assay._study_table(study), study.place) %}
-    {% elif name == 'rows' %}
-        {% set sql = assay._keyed(assay._study_input(ctes, study, 'table'), study) %}
-    {% elif name in ['training', 'holdout'] and 'drawn_holdout' in assay._stages(study) %}
-        {% set sql = assay._part(assay._study_input(ctes, study, 'rows'), assay._study_input(ctes, study, 'held_out'), name) %}
-    {% elif name == 'training' %}
-        {% do return(assay._study_input(ctes, study, 'rows' if study.ablation else 'table')) %}
-    {% elif name == 'holdout' and not holdout %}
+    {% elif step and not step.needed %}
         {% do return(none) %}
-    {% elif name == 'holdout' %}
-        {% set sql = assay._keyed(assay._relation(holdout, study.place, 'the holdout') | string, study) %}
-    {% else %}
+    {% elif name in ['table', 'holdout_table'] %}
+        {% set relation = assay._study_table(study) if name == 'table' else assay._relation(study.ablation.holdout, study.place, 'the holdout') %}
+        {% do study.update({'column_types' if name == 'table' else 'holdout_types': assay._table_types(relation, study)}) %}
+        {% set sql = 'select * from ' ~ assay._source(relation, study.place) %}
+    {% elif name == 'results' %}
+        {% set sql = assay._study_results(study) %}
+    {% elif step.stored %}
         {% set sql = 'select *' ~ (', row_key as assay_row' if name == 'removals' else '')
             ~ ' from ' ~ ref('assay', 'assay_' ~ name) ~ ' where study = ' ~ assay._literal(study.name) %}
+    {% else %}
+        {% set sql = assay._step_select(ctes, study, name) %}
     {% endif %}
     {% do ctes.update({cte: sql}) %}
     {% do return(cte) %}
+{% endmacro %}
+
+
+{# The select of a step of the study's graph. What it reads is added to `ctes`. #}
+{% macro _step_select(ctes, study, name) %}
+    {% set step, arguments = study.graph[name], [] %}
+    {% if step.runs_checks %}
+        {% do assay._look_up_tables(study) %}
+    {% endif %}
+    {% for read in step.reads %}
+        {% do arguments.append(assay._study_input(ctes, study, read)) %}
+    {% endfor %}
+    {% do return(assay[step.macro](*(arguments + [study]))) %}
 {% endmacro %}
 
 
@@ -51,12 +60,17 @@
 {% macro _reading(study, reads) %}
 {%- set ctes, names = {}, [] -%}
 {%- for name in reads %}{% do names.append(assay._study_input(ctes, study, name)) %}{% endfor -%}
+{{ assay._after_ctes(ctes, caller(*names)) }}
+{%- endmacro %}
+
+
+{% macro _after_ctes(ctes, select) %}
 {%- for name, sql in ctes.items() %}
 {{ 'with ' if loop.first }}{{ name }} as {{ assay._not_materialized() }} (
 {{ sql | trim }}
 ){{ ',' if not loop.last }}
 {%- endfor %}
 select * from (
-{{ caller(*names) | trim }}
+{{ select | trim }}
 ) as study_step
 {%- endmacro %}

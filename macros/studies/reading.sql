@@ -8,48 +8,32 @@
 {% endmacro %}
 
 
-{# One study, validated. Naming a table makes it a parent of the model, so the tables of in_table
-   checks are looked up only `with_lookups`. #}
-{% macro _project_study(name, with_lookups=false) %}
-    {% set settings = assay._study_settings()[assay._name(name, 'assay_studies', 'the name of a study')] %}
-    {% set study = assay._study(settings, name) %}
-    {% if with_lookups and study.checks %}
-        {% for check in study.checks if check.kind == 'in_table' %}
-            {% do check.in_table.update(table=assay._relation(
-                dict(check.in_table, model=check.in_table.get('model') or check.in_table.table), study.place, 'in_table')) %}
-        {% endfor %}
-        {% set study = assay._study(dict(settings, checks=study.checks), name) %}
-    {% endif %}
+{# One study, validated, with its `graph`. #}
+{% macro _project_study(name) %}
+    {% set study = assay._study(assay._study_settings()[assay._name(name, 'assay_studies', 'the name of a study')], name) %}
+    {% set ablation = study.ablation or {} %}
+    {% do study.update(is_scored=ablation.get('results') or ablation.get('evaluate')) %}
+    {% do study.update(graph=assay._study_graph(study), calls_hook=study.is_scored and not ablation.results and assay._runs_hooks()) %}
     {% do return(study) %}
 {% endmacro %}
 
 
-{# The words by which each model picks the studies that have rows for it. #}
-{% macro _stages(study) %}
-    {% set ablation = study.ablation or {} %}
-    {% set scored = ablation.get('results') or ablation.get('evaluate') %}
-    {% set stages = {
-        'checks': study.checks,
-        'rollups': study.rollup,
-        'ablation': ablation,
-        'drawn_holdout': (ablation.get('holdout') or {}).get('share'),
-        'hook': scored and not ablation.results and assay._runs_hooks(),
-        'scores': scored,
-        'row_scores': scored and ablation.holdout,
-        'shapley': scored and ablation.shapley,
-        'thresholds': scored and ablation.tolerance,
-    } %}
-    {% do return(stages.items() | selectattr(1) | map('first') | list) %}
+{# Finds the tables of a study's in_table checks. That makes them parents of the model, so only the steps that run checks do it. #}
+{% macro _look_up_tables(study) %}
+    {% set checks = study.checks + (study.ablation.variants | sum(attribute='checks', start=[]) if study.ablation else []) %}
+    {% for check in checks if check.kind == 'in_table' and check.in_table.table.render is not defined %}
+        {% do check.in_table.update(table=assay._relation(
+            dict(check.in_table, model=check.in_table.get('model') or check.in_table.table), study.place, 'in_table')) %}
+    {% endfor %}
 {% endmacro %}
 
 
-{% macro _studies_at(stage, with_lookups=false) %}
+{# The studies that have a step. #}
+{% macro _studies_with(step) %}
     {% set studies = [] %}
     {% for name in assay._study_settings() %}
         {% set study = assay._project_study(name) %}
-        {% if stage in assay._stages(study) %}
-            {% do studies.append(assay._project_study(name, true) if with_lookups else study) %}
-        {% endif %}
+        {% do studies.append(study) if study.graph[step].needed %}
     {% endfor %}
     {% do return(studies) %}
 {% endmacro %}

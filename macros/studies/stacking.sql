@@ -1,16 +1,17 @@
-{# A model's whole text: the caller's select for each study at `stage`, stacked, with the column
-   `study`. The caller receives the study, then the name of each input in `reads`. A model that no
-   study needs is disabled.
+{# A model's whole text: a step of the graph for each study that has it, stacked, with the column `study`. A model that no study
+   needs is disabled. A caller may reshape each select: it receives the study, the select, and the name of each step in `also`.
 
    dbt puts an ephemeral model into the first `with` that it takes for the outermost, and in a long
    query it may take an inner one. So the text opens with the outermost. #}
-{% macro _each_study(stage, reads=[], with_lookups=false) %}
-{%- set studies = assay._studies_at(stage, with_lookups) -%}
-{%- set select = caller -%}
+{% macro _step_model(name, also=[], caller=none) %}
+{%- set studies = assay._studies_with(name) -%}
 {%- do config(enabled=studies | length > 0) -%}
 {%- for study in studies -%}
+{%- set ctes, others = {}, [] -%}
+{%- set select = assay._step_select(ctes, study, name) -%}
+{%- for other in also %}{% do others.append(assay._study_input(ctes, study, other)) %}{% endfor -%}
 {{ 'with' if loop.first else ',\n' }} study_{{ loop.index }} as (
-{% call assay._reading(study, reads) %}{{ select(study, *varargs) }}{% endcall %}
+{{ assay._after_ctes(ctes, caller(study, select, *others) if caller else select) }}
 )
 {%- endfor -%}
 {%- for study in studies %}

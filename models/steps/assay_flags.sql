@@ -1,3 +1,1 @@
-{% call(study, training) assay._each_study('ablation', ['training'], with_lookups=true) %}
-{{ assay._ablation_flags(training, study) }}
-{% endcall %}
+{{ assay._step_model('flags') }}

@@ -1,3 +1,1 @@
-{% call(study, rows) assay._each_study('drawn_holdout', ['rows']) %}
-{{ assay._held_out(rows, study) }}
-{% endcall %}
+{{ assay._step_model('held_out') }}

@@ -7,6 +7,7 @@ models:
     columns:
       - &study {name: study, description: The study's name in the var assay_studies.}
       - &row {name: assay_row, description: The row's key as text.}
+      - &fold {name: fold, description: "The fold, from 1, or NULL in a study without folds."}
 
   - name: assay_pool
     description: The training rows, from which the controls draw. Their keys have been checked.
@@ -24,9 +25,13 @@ models:
       - *row
       - *number
 
+  - name: assay_holdout_flags
+    description: The holdout's rows that each repair changes.
+    columns: [*study, *version, *row, *number]
+
   - name: assay_versions
     description: The plan, with the variants that were left out and the way that each version is drawn and compared.
-    columns:
+    columns: &versions
       - *study
       - {name: place, description: The version's place in the plan.}
       - *version
@@ -50,6 +55,14 @@ models:
       - {name: n_drawn, description: How many random rows it draws.}
       - {name: drawn_without, description: The version in assay_flags whose rows it never draws.}
       - {name: mix_of, description: The version in assay_flags whose mix of strata it copies.}
+      - {name: action, description: "What it does to its rows: `remove`, `corrupt` or `repair`."}
+      - {name: n_repaired, description: *planned}
+      - {name: decides, description: The check for which it is a possible action.}
+      - {name: chance_from, description: "For a repair, the control that removes as many rows as it repairs."}
+
+  - name: assay_plan_id
+    description: The id of each study's plan.
+    columns: [*study, {name: plan_id, description: *planned}]
 
   - name: assay_hook_inputs
     description: >
@@ -62,7 +75,7 @@ models:
   - name: assay_hook_results
     description: What each study's `evaluate` returned, on DuckDB.
     config:
-      # A Python model cannot read a var, and YAML cannot call a macro: this is the stage `hook` of _stages.
+      # A Python model cannot read a var, and YAML cannot call a macro: this is `calls_hook` of _project_study.
       enabled: >-
         {{ (target.type == 'duckdb' and (var('assay_studies', none) or {}).values() | selectattr('ablation')
             | map(attribute='ablation') | selectattr('evaluate') | rejectattr('results') | list != []) | as_bool }}
@@ -71,10 +84,37 @@ models:
       - {name: plan_id, description: *planned}
       - *version
       - &repeat {name: repeat, description: "The repeat, from 0."}
+      - *fold
       - &metric {name: metric, description: The metric's name.}
       - &scored {name: assay_row, description: The holdout row's key as text. NULL in a score for the whole table.}
-      - &value {name: value, description: The score.}
+      - &value {name: value, description: "The score, or a prediction."}
+      - &label {name: label, description: A predicted class.}
 
   - name: assay_scores
     description: Each study's results, once they are known to be complete and for the current plan.
-    columns: [*study, *version, *repeat, *metric, *scored, *value]
+    columns: [*study, *version, *repeat, *fold, *metric, *scored, *value, *label]
+
+  - name: assay_contrasts
+    description: The sums over the scores from which the effects are tested, for each variant, metric and cell.
+
+  - name: assay_slice_rows
+    description: The holdout rows of each slice that the search found.
+
+  - name: assay_variant_effects
+    description: assay_effects without the version `recommended`.
+
+  - name: assay_choices
+    description: assay_decisions as each check's own variants give it, before the actions are trained together.
+
+  - name: assay_trials
+    description: Whether each chosen action still gains when it is added to the others.
+    columns:
+      - *study
+      - *version
+      - {name: adds, description: The variant whose action it adds.}
+      - {name: gain, description: "What that gains in the primary metric, positive for the better."}
+      - {name: is_kept, description: Whether the action stays.}
+
+  - name: assay_final_versions
+    description: assay_versions and the version `recommended`.
+    columns: *versions

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from assay.api.slices import weak_slices
     from assay.api.suggest import suggest
     from assay.evaluator import sklearn_evaluator
-    from assay.io.sources import Csv
+    from assay.io.sources import Csv, Postgres, Workbook
 
 # Imported on first use, so that a command pays only for the modules it needs.
 _MODULES = {
@@ -38,7 +38,7 @@ _MODULES = {
     "api.parts": ["parts"],
     "api.rollups": ["rollup", "worst_stratum"],
     "api.sampling": ["folds", "quotas", "sample", "split"],
-    "io.sources": ["Csv"],
+    "io.sources": ["Csv", "Postgres", "Workbook"],
 }
 
 __all__ = [
@@ -47,7 +47,9 @@ __all__ = [
     "AssayError",
     "Csv",
     "Matched",
+    "Postgres",
     "Stratified",
+    "Workbook",
     "apply",
     "calibration",
     "changed_items",

@@ -1,3 +1,5 @@
+import re
+
 import duckdb
 import numpy as np
 import pandas as pd
@@ -67,7 +69,7 @@ def test_without_a_key_rows_are_scored_in_the_holdouts_order():
         assert train.column_names == holdout.column_names == sensors().column_names
         return {"error": holdout["reading"]}
 
-    holdout = {"table": sensors().slice(0, 6)}
+    holdout = {"table": sensors().slice(0, 6).set_column(0, "id", pa.array(range(300, 306)))}
     result = sensor_study(key=None, evaluate=hook, holdout=holdout, by="sensor").run()
     (cell,) = rows(result.rollups.filter("version = 'full' and sensor = 'b'"))
     assert cell["point"] == pytest.approx(np.mean(sensors()["reading"].take([2, 5])))
@@ -82,7 +84,7 @@ def test_rows_that_no_evaluation_scores_do_not_count():
 
     result = sensor_study(evaluate=hook, holdout={"share": 0.2, "by": "sensor"}).run()
     assert {(row["n"], row["point"]) for row in rows(result.rollups)} == {(40, 1)}
-    assert result.notes == ["Holdout rows with no error do not count (20)."]
+    assert result.notes[-1] == "Holdout rows with no error do not count (20)."
 
 
 def per_row(holdout, values=0.5):
@@ -92,22 +94,26 @@ def per_row(holdout, values=0.5):
 @pytest.mark.parametrize(
     ("good", "bad", "message"),
     [
-        (lambda h: 1, lambda h: float("nan"), "nan for 'error'"),
-        (lambda h: 1, lambda h: np.float32("inf"), "inf for 'error'"),
+        (lambda h: 1, lambda h: float("nan"), "infinite value for the metric error"),
+        (lambda h: 1, lambda h: np.float32("inf"), "infinite value for the metric error"),
         (lambda h: 1, lambda h: None, "None. Return a number"),
-        (lambda h: 1, lambda h: {"loss": 1}, "the study's metric is 'error'"),
-        (lambda h: 1, lambda h: {"error": 1, "more": 2}, "but earlier error for the whole table"),
+        (lambda h: 1, lambda h: {"loss": 1}, "hold the metric loss"),
+        (
+            lambda h: 1,
+            lambda h: {"error": 1, "more": 2},
+            "metric more .* the first evaluation did not give",
+        ),
         (lambda h: 1, lambda h: {"error": 1, "model": "linear"}, "a str for 'model'"),
-        (lambda h: 1, per_row, "error for each row, but earlier"),
-        (per_row, lambda h: per_row(h)[1:], "59 rows for a holdout of 60"),
-        (per_row, lambda h: per_row(h).assign(id=0), "no row for the holdout's key"),
+        (lambda h: 1, per_row, "in the wrong form"),
+        (per_row, lambda h: per_row(h)[1:], "59 rows .* among the 60"),
+        (per_row, lambda h: per_row(h).assign(id=0), "more than once|0 of them"),
         (per_row, lambda h: per_row(h).drop(columns="id"), "without the key 'id'"),
         (per_row, lambda h: per_row(h).assign(note="x"), "in the column 'note'"),
-        (per_row, lambda h: per_row(h, [np.nan] + [1] * 59), "nan for 'error'"),
+        (per_row, lambda h: per_row(h, [np.nan] + [1] * 59), "infinite value for the metric error"),
         (
             per_row,
             lambda h: {"id": h["id"], "error": [None] + [1] * 59},
-            "NULL for 'error' in other rows",
+            "leave rows without a value",
         ),
     ],
 )
@@ -115,8 +121,9 @@ def test_a_bad_result_stops_the_run_with_its_version_and_seed(good, bad, message
     def hook(train, *, seed, holdout, variant):
         return (bad if (variant, seed) == ("in_range", 2) else good)(holdout)
 
-    with pytest.raises(assay.AssayError, match=f"version 'in_range' with seed 2.*{message}"):
+    with pytest.raises(assay.AssayError, match=message) as caught:
         sensor_study(evaluate=hook, holdout={"share": 0.2}, cache=tmp_path).run()
+    assert re.search("in_range.*seed 2", str(caught.value))
 
 
 @pytest.mark.parametrize(

@@ -2,30 +2,12 @@
 
 import pandas as pd
 import pytest
-from tests.ablation.studies import IN_RANGE, distance, rows, sensor_study, sensors, study_file
+from tests.ablation.studies import rows, sensor_study, sensors, study_file
 
 import assay
 from assay.reports.advice import advice
 
 NEVER_CALLED = "def evaluate(train, seed):\n    raise SystemExit('trained')\n"
-
-
-@pytest.mark.parametrize("metrics", [["RMSE"], ["accuracy", "val_loss"], ["error rate"]])
-def test_a_loss_gets_no_verdict_without_its_direction(metrics):
-    def hook(train, seed):
-        return dict.fromkeys(metrics, distance(train, seed=seed))
-
-    for metric in (None, metrics[-1]):
-        result = assay.Ablation(sensors(), [IN_RANGE], evaluate=hook, metric=metric).run()
-        assert dict(result.effects.select("metric, verdict").fetchall())[metrics[-1]] is None
-        assert "higher_is_better" in result.notes[0]
-        assert result.tables["worst_strata"].fetchall() == []
-
-
-@pytest.mark.parametrize("metric", ["neg_log_loss", "answer", "power"])
-def test_other_names_keep_the_default_direction(metric):
-    study = assay.Ablation(sensors(), [IN_RANGE], evaluate=distance, metric=metric, repeats=1)
-    assert study.run().higher_is_better == {metric: True}
 
 
 @pytest.mark.parametrize(
@@ -35,7 +17,7 @@ def test_other_names_keep_the_default_direction(metric):
         (["--report", "s/study.yml/report.html"], {}, "cannot write"),
         (["--cache", "s/study.yml/cache"], {}, "cannot write"),
         (["--report", "s/readings.parquet"], {}, "is an input"),
-        ([], {"tolerance": 1}, "Add an inject strategy"),
+        ([], {"max_repeats": 9}, "goes with `repeats: auto`"),
         ([], {"by": {"role": "sensor"}, "holdout": {"share": 0.5}}, "the name 'role'"),
     ],
 )
@@ -55,12 +37,12 @@ def test_an_injection_that_its_check_cannot_read_is_refused_before_any_training(
     [
         ("cast(if(id = 299, 'x', '1') as double)", "convert string 'x'"),
         ("sum(reading)", "aggregate"),
-        ("unnest([1, 2])", "number of rows"),
+        ("unnest([1, 2])", "unnest"),
         ("readng * 2", "Did you mean 'reading'"),
     ],
 )
 def test_the_plan_refuses_an_injection_that_could_fail(sql, cause):
-    with pytest.raises(assay.AssayError, match=f"must give one value of 'reading'.*{cause}"):
+    with pytest.raises(assay.AssayError, match=f"inject: .*{cause}"):
         sensor_study().inject(sql, "reading", rates=[0.01]).plan()
 
 

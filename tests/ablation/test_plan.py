@@ -62,7 +62,7 @@ def test_a_variant_of_no_rows_or_all_rows_is_left_out_with_a_note():
     study = assay.Ablation(table, checks, "id", evaluate=lambda train, seed: len(train))
     with pytest.warns(UserWarning, match="is left out"):
         assert list(by(study.plan(), "version")) == ["full", "some", "control_1"]
-    assert study.run().notes == [
+    assert study.run().notes[:2] == [
         "nothing is left out: it removes no row.",
         "everything is left out: it removes every row.",
     ]

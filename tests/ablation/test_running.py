@@ -98,7 +98,7 @@ def test_a_hooks_own_log_is_no_change_and_a_damaged_file_is_made_again(tmp_path)
     sensor_study(evaluate=hook, cache=tmp_path).run()
     next(tmp_path.rglob("*.parquet")).write_bytes(b"PAR1")
     sensor_study(evaluate=hook, cache=tmp_path).run()
-    assert len(calls) == 16
+    assert len(calls) == 17, "the damaged one, and one that tests the others"
 
 
 def test_an_edit_to_the_hook_or_what_it_imports_evaluates_again(cli, tmp_path):
@@ -134,9 +134,9 @@ def test_a_killed_run_resumes_with_only_the_evaluation_under_way(cli, tmp_path):
     assert not (tmp_path / "out").exists()
     resumed = cli("ablate", study, "--resume", "--format", "json").json
     calls = (study.parent / "calls.log").read_text().splitlines()
-    assert (len(calls), len(set(calls)), calls[7]) == (16, 15, calls[8])
+    assert (len(calls), len(set(calls)), calls[8:10]) == (17, 15, [calls[0], calls[7]])
     assert cli("ablate", study, "--format", "json").json == resumed
-    assert len((study.parent / "calls.log").read_text().splitlines()) == 31
+    assert len((study.parent / "calls.log").read_text().splitlines()) == 32
 
 
 KILLS_ITS_PARENT = """

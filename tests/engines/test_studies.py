@@ -8,8 +8,9 @@ from tests.engines.studies import build
 
 pytestmark = pytest.mark.engines
 
-PUBLIC_MODELS = sorted(path.stem for path in ROOT.glob("models/*.sql"))
+PUBLIC_MODELS = sorted(path.stem for path in ROOT.glob("models/*.sql") if "slice" not in path.stem)
 COMPARED = [*PUBLIC_MODELS, "rich_training", "rich_holdout", "one_version"]
+COMPARED += ["folded_training", "folded_holdout", "latest_holdout"]
 
 
 def tables_on(engine, folder):

@@ -1,30 +1,3 @@
-{# For each injection that names a check, the share of rows that fail it in the first repeat,
-   above the share in the full table: version, added_share. #}
-{% macro _injected_failures(training, removals, study, columns) -%}
-{%- set variants = study.ablation.variants | selectattr('injection') | selectattr('check_name') | list -%}
-select {{ assay._text('null') }} as version, {{ assay._double('null') }} as added_share where false
-{%- for variant in variants %}
-{%- set check = study.checks | selectattr('name', 'eq', variant.check_name) | first %}
-union all
-select * from (
-    with assay_chosen as (
-        select assay_row from {{ removals }} where version = {{ assay._literal(variant.version) }} and repeat = 0
-    ),
-
-    assay_injected as (
-        {{ assay._changed_rows(training, 'assay_chosen', study, variant.version, 0, columns) }}
-    )
-
-    select {{ assay._literal(variant.version) }} as version,
-        {%- for relation in ['assay_injected', training] %}
-        {%- set query = assay._check_results(relation, [check], study.key, study.place) %}
-        {{ '- ' if loop.last }}(select avg({{ assay._double('case when ' ~ assay._check_failed(check, query.results[0]) ~ ' then 1 else 0 end') }}) from {{ query.rows }})
-        {%- endfor %} as added_share
-) as assay_measured
-{%- endfor %}
-{%- endmacro %}
-
-
 {# For each series of injections, the harm per failing share: a line through zero, fitted in each repeat.
 
    `error` is the share at which the harm reaches `tolerance`: on that line, or sooner on the line to any rate that was measured

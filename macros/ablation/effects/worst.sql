@@ -20,7 +20,7 @@ select * from (
 {# A study's `rollup`, of its table's own columns. #}
 {% macro _table_rollup(source, study) -%}
 {%- set own = study.rollup -%}
-{{ assay.rollup(source, own.rates, own.means, own.by, own.unit, own.confidence, study.strata, own.sets) }}
+{{ assay.rollup(assay._typed(source, study), own.rates, own.means, own.by, own.unit, own.confidence, study.strata, own.sets) }}
 {%- endmacro %}
 
 

@@ -1,6 +1,6 @@
-{% macro _ablation_plan(versions) -%}
+{% macro _ablation_plan(versions, study) -%}
 select version, kind, description, n_removed, share_removed, evaluations,
-    strategy, check_name, series, setting, n_corrupted, control, nullif(scored_as, version) as same_as
+    strategy, check_name, series, setting, n_corrupted, control, nullif(scored_as, version) as same_as, n_repaired
 from {{ versions }}
 where note is null
 order by place
@@ -9,16 +9,19 @@ order by place
 
 {# One row, `plan_id`, that changes with any value in the data and with any row of any version.
    It begins with a letter, so that a spreadsheet never reads it as a number. #}
-{% macro _plan_id(training, holdout, versions, study) -%}
+{% macro _plan_id(training, holdout, held_out, versions, study) -%}
 {%- set ablation = study.ablation -%}
 {%- set settings = [study.key, ablation.control, ablation.repeats, ablation.seed,
     ablation.variants | map(attribute='injection') | select | list] -%}
+{%- for variant in ablation.variants if variant.repair -%}
+    {%- do settings.append([variant.description, ablation.target]) -%}
+{%- endfor -%}
 with assay_planned as (
     select version, n_removed, n_drawn, signature from {{ versions }} where note is null
 )
 
 select 'p' || substr(md5({{ assay._literal(local_md5(tojson(settings))) }}
-    {%- for relation in [training, holdout, 'assay_planned'] if relation %}
+    {%- for relation in [training, '(select assay_row, fold from ' ~ held_out ~ ')' if ablation.folds else holdout, 'assay_planned'] if relation %}
     || ' ' || ({{ assay._fingerprint(relation) }})
     {%- endfor %}), 1, 20) as plan_id
 {%- endmacro %}
@@ -26,6 +29,7 @@ select 'p' || substr(md5({{ assay._literal(local_md5(tojson(settings))) }}
 
 {# One text that changes with any value in a relation, and not with the order of its rows. #}
 {% macro _fingerprint(relation) -%}
-select {{ assay._text('coalesce(sum(cast(' ~ assay._md5_number(assay._row_text('assay_whole')) ~ ' as decimal(28, 0))), 0)') }} as fingerprint
+{%- set number = assay._md5_number(assay._row_text('assay_whole')) -%}
+select {{ assay._text('coalesce(sum(cast(' ~ number ~ ' as decimal(28, 0))), 0)') }} as fingerprint
 from {{ relation }} as assay_whole
 {%- endmacro %}

@@ -1,4 +1,4 @@
-{# The rows that each version removes in each repeat, or for an injection corrupts: version, repeat, assay_row. #}
+{# The rows that each version removes in each repeat, or corrupts or repairs: version, repeat, assay_row. #}
 {% macro _ablation_removals(pool, flags, versions, study) -%}
 select assay_versions.version, repeat, assay_row
 from {{ versions }} as assay_versions
@@ -15,6 +15,7 @@ from ({{ assay._ablation_draws(pool, flags, versions, study) }}) as assay_draws
    single pass serves them all. #}
 {% macro _ablation_draws(pool, flags, versions, study, repeats=none) -%}
 {%- set partition = ['assay_without', 'assay_repeat', 'assay_part'] -%}
+-- The versions that draw. Those that leave out the same rows share a number, assay_without.
 with assay_drawing as (
     select version, n_drawn, mix_of, case when drawn_without = '' then 0 else dense_rank() over (order by drawn_without) end as assay_without,
         drawn_without
@@ -22,14 +23,16 @@ with assay_drawing as (
     where note is null and n_drawn > 0
 ),
 
+-- The salt of each repeat.
 assay_repeats as (
     {{ assay._repeat_rows(study, repeats) }}
 ),
 
+-- The rows from which each kind of draw may take.
 assay_eligible as {{ assay._not_materialized() }} (
     select 0 as assay_without, assay_row, assay_number, assay_stratum as assay_part
     from {{ pool }}
-    {%- if study.ablation.injects or study.ablation.variants | selectattr('tested') | list %}
+    {%- if study.ablation.injects or study.ablation.variants | selectattr('against', 'eq', 'all') | list %}
     union all
     select assay_without, assay_row, assay_number, assay_stratum
     from {{ pool }} as assay_pool
@@ -40,10 +43,12 @@ assay_eligible as {{ assay._not_materialized() }} (
     {%- endif %}
 ),
 
+-- How many of them are in each stratum.
 assay_part_sizes as {{ assay._materialized() }} (
     select assay_without, assay_part, count(*) as assay_size from assay_eligible group by 1, 2
 ),
 
+-- Each total that is shared among the strata.
 assay_to_share as (
     select version as assay_version, assay_without, repeat as assay_repeat, assay_salt, assay_part,
         {{ assay._text('assay_part') }} as assay_stratum, assay_size, n_drawn as assay_total
@@ -53,6 +58,7 @@ assay_to_share as (
     where mix_of is null
 ),
 
+-- The rows that each draw takes from each stratum.
 assay_draw_quotas as {{ assay._materialized() }} (
     select assay_version, {{ partition | join(', ') }}, assay_quota
     from ({{ assay._largest_remainder('assay_to_share', ['assay_version', 'assay_repeat'], 'assay_salt') }}) as assay_shared
@@ -71,14 +77,15 @@ assay_draw_quotas as {{ assay._materialized() }} (
     {%- endif %}
 ),
 
-{# Only rows with a hash under this bound can be drawn. It lies ten standard deviations past the largest
-   quota, so that too few rows fall under it less than once in 10^12 strata; the last step makes sure. #}
+-- Only rows with a hash under this bound can be drawn. It lies ten standard deviations past the largest
+-- quota, so that too few rows fall under it less than once in 10^12 strata; the last step makes sure.
 assay_bounds as {{ assay._materialized() }} (
     select assay_without, assay_part, {{ assay._bigint('4294967296e0 * least(1, (most + 10 * sqrt(most) + 50) / assay_size)') }} as assay_bound
     from (select assay_without, assay_part, {{ assay._double('max(assay_quota)') }} as most from assay_draw_quotas group by 1, 2) as assay_largest
     join assay_part_sizes using (assay_without, assay_part)
 ),
 
+-- The rows under the bound, with their hash in each repeat.
 assay_hashed as {{ assay._materialized() }} (
     select {{ partition | join(', ') }}, assay_row, assay_number, assay_hash
     from (
@@ -91,9 +98,11 @@ assay_hashed as {{ assay._materialized() }} (
     where assay_hash <= assay_bound and assay_hash <= (select max(assay_bound) from assay_bounds)
 ),
 
+-- The last row that each draw takes.
 assay_draw_cuts as {{ assay._materialized() }} (
     select * from ({{ assay._cut_points('assay_hashed', 'assay_draw_quotas', partition) }}) as assay_found
-    where case when assay_cut_hash < 0 then {{ assay._fail([study.place ~ ': the keys do not spread evenly under this seed. Use another.']) }} else 1 end = 1
+    where case when assay_cut_hash >= 0 or assay_cut_hash is null then 1
+        else {{ assay._fail([study.place ~ ': the keys do not spread evenly under this seed. Use another.']) }} end = 1
 )
 
 select assay_version as version, assay_repeat as repeat, assay_row

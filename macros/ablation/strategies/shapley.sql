@@ -1,6 +1,8 @@
 {# The variants that Shapley values need, and `weights`: rows of [check, order, version, weight], such that
    a check's value is the weighted sum of scores, averaged over orders. The exact method has one order. #}
-{% macro _shapley_design(checks, orders, study, seed, place) %}
+{% macro _strategy_shapley(given, study, place) %}
+    {% set given = assay._given_arguments(given, ['names', 'orders'], place) %}
+    {% set checks, orders = assay._chosen_checks(given.get('names'), study, place), given.get('orders') %}
     {% set k = checks | length %}
     {% set exact = k <= 5 and orders is none %}
     {% set steps = [] %}
@@ -21,7 +23,7 @@
         {% for order in range(1, orders + 1) %}
             {% set shuffled = [] %}
             {% for check in checks %}
-                {% do shuffled.append([local_md5('shapley ' ~ seed ~ ' ' ~ order ~ ' ' ~ check.name), loop.index0]) %}
+                {% do shuffled.append([local_md5('shapley ' ~ study.seed ~ ' ' ~ order ~ ' ' ~ check.name), loop.index0]) %}
             {% endfor %}
             {% set sequence = shuffled | sort | map('last') | list %}
             {% for index in sequence %}
@@ -30,13 +32,13 @@
         {% endfor %}
     {% endif %}
 
-    {% set joint = assay._failing_variant(checks, study, 'drop_checks') %}
+    {% set joint = dict(assay._failing_variant(checks, study), strategy='drop_checks') %}
     {% set variants, weights = {joint.version: joint}, [] %}
     {% for index, order, before, weight in steps %}
         {% for members, sign in [(before + [index], 1), (before, -1)] if members %}
             {% set subset = [] %}
             {% for member in members | sort %}{% do subset.append(checks[member]) %}{% endfor %}
-            {% set variant = assay._failing_variant(subset, study, 'shapley') %}
+            {% set variant = dict(assay._failing_variant(subset, study), against=none, decides=none) %}
             {% do variants.setdefault(variant.version, variant) %}
             {% do weights.append([checks[index].name, order, variant.version, sign * weight]) %}
         {% endfor %}

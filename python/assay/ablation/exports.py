@@ -12,12 +12,14 @@ import pyarrow.parquet as pq
 
 from assay.ablation.plan import Plan
 from assay.ablation.result import AblationResult
+from assay.ablation.scoreboard import Scoreboard
+from assay.ablation.steps import Steps
 from assay.ablation.tasks import Tasks
 from assay.io.formats import copy
 from assay.io.outputs import whole_folder
 from assay.io.sources import Source, Table
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import identifier, literal, render
+from assay.runtime.macros import call, literal, render, typed
 from assay.runtime.progress import counting
 
 FORMAT = 1
@@ -26,37 +28,46 @@ RESULTS = "results.csv"
 
 
 def export_study(plan: Plan, folder: Path, keys_only: bool = False) -> dict[str, Any]:
-    """Write each evaluation's training rows, the holdout and a template. Returns the manifest."""
+    """Write each evaluation's training rows, its holdout and a template. Returns the manifest."""
     _refuse_to_lose_results(folder)
-    tasks = Tasks(plan, "keys" if keys_only else "arrow")
+    tasks, ablation = Tasks(plan, "keys" if keys_only else "arrow"), plan.ablation
+    has_one_holdout = plan.holdout and not ablation["folds"] and not ablation["repairs"]
     manifest: dict[str, Any] = {
         "format": FORMAT,
         "plan_id": plan.plan_id,
         "key": plan.key,
         "keys_only": keys_only,
-        "metric": plan.ablation["metric"] or "score",
-        "holdout": "holdout.parquet" if plan.holdout else None,
+        "metric": "prediction" if ablation["metrics"] else ablation["metric"] or "score",
+        "holdout": "holdout.parquet" if has_one_holdout else None,
         "evaluations": [],
     }
+    evaluations = tasks.whole_plan()
     with (
         whole_folder(folder, plan.session.inputs, kind="export", last=MANIFEST) as scratch,
-        counting(len(tasks), "Exporting") as advance,
+        counting(len(evaluations), "Exporting") as advance,
     ):
-        (scratch / "train").mkdir()
-        files: dict[str, str] = {}
-        for task in tasks:
-            if task.rows_id not in files:
-                files[task.rows_id] = f"train/{len(files) + 1:04}.parquet"
-                _write(task.train(), scratch / files[task.rows_id])
-            which = {"version": task.version, "repeat": task.repeat, "seed": task.seed}
-            manifest["evaluations"].append({**which, "file": files[task.rows_id]})
+        files: dict[str, dict[str, str]] = {"train": {}, "holdout": {}}
+
+        def file_of(part: str, id: str, frame: Callable[[], pa.Table]) -> str:
+            if id not in files[part]:
+                files[part][id] = f"{part}/{len(files[part]) + 1:04}.parquet"
+                _write(frame(), scratch / files[part][id])
+            return files[part][id]
+
+        for task in tasks.of(evaluations):
+            (version, repeat, fold), rows = task.evaluation, task.rows
+            entry = {"version": version, "repeat": repeat, "fold": fold, "seed": task.seed}
+            entry["file"] = file_of("train", rows.id, rows.train)
+            if plan.holdout and not has_one_holdout:
+                entry["holdout"] = file_of("holdout", rows.holdout_id, rows.holdout)
+            manifest["evaluations"].append({k: v for k, v in entry.items() if v is not None})
             advance()
-        if plan.holdout:
-            _write(tasks.holdout, scratch / manifest["holdout"])
-        evaluations = plan.session.register(pa.Table.from_pylist(manifest["evaluations"]))
+        if has_one_holdout:
+            _write(tasks.sides()[1], scratch / manifest["holdout"])
+        listed = plan.session.register(pa.Table.from_pylist(manifest["evaluations"]))
         template = (
             f"select {literal(plan.plan_id)} as plan_id, *,"
-            f" {literal(manifest['metric'])} as metric, null as value from {evaluations}"
+            f" {literal(manifest['metric'])} as metric, null as value from {listed}"
         )
         copy(plan.session, template, scratch / RESULTS, "csv", report=True)
         manifest["template_sha256"] = _digest(scratch / RESULTS)
@@ -69,33 +80,53 @@ def load_results(plan: Plan, results: Source, opener: Callable[[Source], Table])
     if isinstance(results, str | os.PathLike) and Path(results, MANIFEST).is_file():
         _manifest(Path(results))
         results = Path(results, RESULTS)
-    table = opener(results)
+    steps, session = plan.steps, plan.session
+    given = session.store(_given_results(plan, opener(results)))
+    plan_id = steps["plan_id"]
+    if plan.key and not session.rows(f"from {given} semi join {plan_id} using (plan_id) limit 1"):
+        plan_id = f"(from {plan_id} union all from {_plan_id_in_dbt(plan)})"
+    inputs = given, plan.versions, plan_id, plan.holdout, steps.get("held_out")
+    scores = steps.render("_ablation_scores", *inputs)
+    board = Scoreboard(plan, plan.study)
+    board.add(session.arrow(f"from ({scores}) order by metric, version, repeat, fold, assay_row"))
+    return AblationResult(plan, board)
+
+
+def _given_results(plan: Plan, table: Table) -> str:
+    found = [name.lower() for name in table.columns]
     try:
-        names = {n: table.column(n) for n in ("plan_id", "version", "repeat", "metric", "value")}
-        table.require_numbers("repeat", "value")
+        needed = [table.column(name) for name in call("_result_columns", found, plan.study)]
+        table.require_numbers(*table.among({"repeat", "value"} & set(map(str.lower, needed))))
     except AssayError as error:
         raise AssayError(f"in the results, {error}") from None
-    column = {name: f"given.{identifier(spelled)}" for name, spelled in names.items()}
-    metric = literal(plan.ablation["metric"] or "")
-    known = f"(select version from {plan.versions} union select {metric})"
-    for name in ("version", "metric"):
-        # The template puts an apostrophe before a name that a spreadsheet would take for a formula.
-        text = f"cast({column[name]} as varchar)"
-        column[name] = f"if({text}[1] = '''' and {text}[2:] in {known}, {text}[2:], {text})"
     row, join = "cast(null as bigint)", ""
-    if plan.key and len(table.among(plan.key)) == len(plan.key) and plan.holdout:
-        ours, theirs = (render("_key_text", plan.key, alias) for alias in ("held", "given"))
+    has_key = plan.key and len(table.among(plan.key)) == len(plan.key)
+    if plan.holdout and plan.key and (has_key or "assay_row" in found):
+        ours = render("_key_text", plan.key, "held")
+        theirs = render("_key_text", plan.key if has_key else ["assay_row"], "assay_results")
         # A key that is not in the holdout gets a position that no row has.
         row = f"coalesce(held.assay_row, if({theirs} is null, null, -row_number() over ()))"
         join = f"left join {plan.holdout} as held on {ours} = {theirs}"
-    selected = ", ".join(f"{sql} as {name}" for name, sql in column.items())
-    given = plan.session.store(
-        f"select {selected}, {row} as assay_row from {table.sql} as given {join}"
+    columns = call("_column_types", typed(table.sql, table.columns))
+    given = plan.steps.render(
+        "_given_results", f"{table.sql} as assay_results {join}", columns, row
     )
-    plan_id = f"(select {literal(plan.plan_id)} as plan_id)"
-    scores = plan.render("_ablation_scores", given, plan.versions, plan_id, plan.holdout)
-    rows = plan.session.arrow(f"from ({scores}) order by metric, version, repeat, assay_row")
-    return AblationResult(plan, plan.summaries(), rows)
+    # The template puts an apostrophe before a name that a spreadsheet would take for a formula.
+    metric = literal(plan.ablation["metric"] or "")
+    known = f"(select version from {plan.versions} union select {metric})"
+    unquoted = ", ".join(
+        f"if({name}[1] = '''' and {name}[2:] in {known}, {name}[2:], {name}) as {name}"
+        for name in ("version", "metric")
+    )
+    return f"select * replace ({unquoted}) from ({given})"
+
+
+def _plan_id_in_dbt(plan: Plan) -> str:
+    """The id that dbt gives the plan on DuckDB, where it knows a row by its key."""
+    tables = {"table": plan.table.sql}
+    if plan.holdout_table:
+        tables["holdout_table"] = plan.holdout_table.sql
+    return Steps(plan.session, plan.study, tables | {"versions": plan.versions})["plan_id"]
 
 
 def _manifest(folder: Path) -> dict[str, Any]:
@@ -123,6 +154,7 @@ def _refuse_to_lose_results(folder: Path) -> None:
 
 
 def _write(rows: pa.Table, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
     with path.open("wb") as file:
         pq.write_table(rows, file)
 

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from assay.runtime.errors import AssayError
@@ -54,9 +55,31 @@ def selectable(frame: Frame) -> Frame:
     """Arrow cannot select from the string views that Polars gives it."""
     if library_of(frame) != "arrow":
         return frame
-    types = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
-    fields = (field.with_type(types.get(field.type, field.type)) for field in frame.schema)
-    return frame.cast(pa.schema(fields, frame.schema.metadata))
+    return frame.cast(pa.schema(map(_without_views, frame.schema), frame.schema.metadata))
+
+
+def _without_views(field: pa.Field) -> pa.Field:
+    kind = field.type
+    if pa.types.is_struct(kind):
+        kind = pa.struct(map(_without_views, kind))
+    elif pa.types.is_large_list(kind):
+        kind = pa.large_list(_without_views(kind.value_field))
+    elif pa.types.is_list(kind) or pa.types.is_fixed_size_list(kind):
+        kind = pa.list_(_without_views(kind.value_field), getattr(kind, "list_size", -1))
+    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    return field.with_type(plain.get(kind, kind))
+
+
+def as_text(frame: Frame, name: str) -> pa.Array | None:
+    """A column's values as text, if the frame has it and they can be written so."""
+    try:
+        column = frame[name]
+        if not isinstance(column, pa.ChunkedArray):
+            column = pa.chunked_array([pa.array(column)])
+        text = column.cast(pa.large_string()).combine_chunks()
+    except Exception:  # Each library has an error of its own for a column that is not there.
+        return None
+    return pc.replace_substring_regex(text.fill_null(""), "^nan$", "")
 
 
 def kept(frame: Frame, mask: Mask) -> Frame:
@@ -91,7 +114,9 @@ def replaced(frame: Frame, name: str, values: pa.ChunkedArray) -> Frame:
         return frame.with_columns(fitted if lossless else series)
     labels = {str(label): label for label in frame.columns}
     if name not in labels:
-        raise AssayError(f"inject: {name!r} is the frame's index. Make it a column first.")
+        raise AssayError(
+            f"{name!r} is the frame's index, and cannot be changed. Make it a column first."
+        )
     name = labels[name]
     series = values.to_pandas()
     with contextlib.suppress(TypeError, ValueError):

@@ -10,14 +10,17 @@ from pathlib import Path
 from pkgutil import iter_modules
 from typing import Any
 
+import pyarrow as pa
+
 from assay.ablation import hook_frames
 from assay.ablation.hook_frames import Frame
 from assay.ablation.own_code import is_own
-from assay.ablation.scores import Returned, read_returned
+from assay.ablation.read_files import Files, noticing
+from assay.ablation.scores import Refusal, Returned, read_returned
 from assay.runtime.errors import AssayError, HookError
 from assay.runtime.macros import call
 
-_OPTIONAL = ("holdout", "variant", "key")
+_OPTIONAL = ("holdout", "variant", "key", "fold")
 
 
 @dataclass(frozen=True)
@@ -29,18 +32,51 @@ class Hook:
     key: list[str]
     wanted: frozenset[str]
 
-    def __call__(self, train: Frame, holdout: Frame | None, version: str, seed: int) -> Returned:
-        arguments = {"seed": seed, "variant": version, "key": list(self.key), "holdout": None}
-        if holdout is not None and "holdout" in self.wanted:
+    def __call__(
+        self, train: Frame, holdout: Frame | None, version: str, seed: int, fold: int | None
+    ) -> tuple[Returned, Files]:
+        """What the function returned, and the files that it read."""
+        arguments = {"seed": seed, "variant": version, "key": list(self.key), "fold": fold}
+        if holdout is not None:
             arguments["holdout"] = hook_frames.own_copy(holdout, self.form)
+        train = hook_frames.own_copy(train, self.form)
         try:
-            returned = self.function(
-                hook_frames.own_copy(train, self.form),
-                **{name: arguments[name] for name in self.wanted},
-            )
+            with noticing() as files:
+                returned = self.function(train, **{name: arguments[name] for name in self.wanted})
         except SystemExit as stop:
             raise RuntimeError(f"the hook tried to exit with {stop.code!r}") from stop
-        return read_returned(returned if self.key else hook_frames.in_order_of(holdout, returned))
+        if self.key or holdout is None:
+            return read_returned(returned), files
+        read = read_returned(hook_frames.in_order_of(holdout, returned))
+        if isinstance(read, Refusal) or read[0] is None:
+            return read, files
+        rows = _without_passengers(read[0], holdout)
+        return rows if isinstance(rows, Refusal) else (rows, read[1]), files
+
+
+def _without_passengers(rows: pa.Table, holdout: Frame) -> pa.Table | Refusal:
+    """With no key, the holdout's own columns are the only sign that its rows have been moved."""
+    passengers = []
+    for name in rows.column_names if len(rows) == len(holdout) else ():
+        given = hook_frames.as_text(rows, name)
+        if (held := hook_frames.as_text(holdout, name)) is None or given is None:
+            continue
+        if given.equals(held):
+            passengers.append(name)
+        elif given.sort().equals(held.sort()):
+            return Refusal(
+                f"the holdout's rows in another order, as its column {name!r} shows. Keep their"
+                " order, or give the study a `key` and return that too."
+            )
+    return rows.drop_columns(passengers) if len(passengers) < rows.num_columns else rows
+
+
+def prepare(function: object, frames: Callable[[], tuple[Frame, Frame]], **known: object) -> None:
+    """Let a hook see all the rows once, if it asks to, before any evaluation."""
+    if callable(method := getattr(function, "prepare", None)):
+        parameters = inspect.signature(method).parameters
+        if list(parameters)[:2] == ["train", "holdout"]:
+            method(*frames(), **{name: known[name] for name in known.keys() & parameters})
 
 
 def wanted_by(function: Callable[..., Any], has_holdout: bool) -> frozenset[str]:

@@ -1,4 +1,4 @@
-"""What a study found: its tables, and the report made from them."""
+"""What a study found: its tables, and the report and the recipe that are made from them."""
 
 import os
 from collections.abc import Mapping
@@ -6,136 +6,148 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pyarrow as pa
-
-from assay.ablation.directions import directions
 from assay.ablation.plan import Plan
+from assay.ablation.recipe import learned_values, recipe, written_checks
+from assay.ablation.scoreboard import Scoreboard
 from assay.io.formats import copy
 from assay.io.outputs import whole_file, whole_folder
-from assay.runtime.macros import call, literal, render
-from assay.runtime.session import Relation, Session
+from assay.runtime.macros import literal
+from assay.runtime.session import Relation
 
 if TYPE_CHECKING:
     from assay.reports.findings import Findings
+
+_RECIPE_HEADING = """What to do about each check. Edit it as you see fit, then run:
+assay apply DATA --recipe recipe.yml --out FILE"""
 
 
 class AblationResult:
     """Each table is a DuckDB relation, computed when it is first read."""
 
     metric: str
-    """The primary metric, on which the report gives advice."""
+    """The primary metric, on which decisions are made."""
     higher_is_better: dict[str, bool]
     """For each metric that gets verdicts."""
     notes: list[str]
     reused: int
     """How many evaluations came from the cache."""
+    trained: int
+    """How many times the hook was called."""
 
     def __init__(
         self,
         plan: Plan,
-        summaries: Mapping[str, pa.Table],
-        scores: pa.Table,
-        hook: object = None,
+        board: Scoreboard,
+        notes: list[str] | None = None,
         reused: int = 0,
+        trained: int = 0,
     ) -> None:
-        # On one thread, sums are taken in one order, so the same scores give the same bits.
-        self._session = session = Session(threads="1")
+        self._board, self._session, self._steps = board, board.session, board.steps
         self._inputs = list(plan.session.inputs)
-        self._title = plan.title
-        self._scores = session.store(
-            "select version, repeat, cast(null as bigint) as fold, metric, assay_row, value,"
-            f" cast(null as text) as label from {session.register(scores)} where value is not null"
-        )
-        self._versions = session.register(
-            plan.session.arrow(f"from {plan.versions} order by place")
-        )
-        self._carried = {name: session.register(rows) for name, rows in summaries.items()}
-        metrics = scores["metric"].unique().to_pylist()
-        self.metric = plan.ablation["metric"] or getattr(hook, "metric", None) or metrics[0]
-        self.higher_is_better = directions(session, plan.study, metrics, hook)
-        higher = self.higher_is_better or plan.ablation["higher_is_better"]
-        by = call("_holdout_strata", "", plan.study)["by"]
-        self._study = plan.study | {
-            "ablation": plan.ablation
-            | {"metric": self.metric, "higher_is_better": higher, "by": by}
-            | {"holdout_is_stored": True}
-        }
-        self.reused = reused
-        self.notes = plan.notes + self._remarks(metrics, scores)
+        self._title, self._key = plan.title, plan.key
+        self._checks, self._values = written_checks(plan), learned_values(plan, board)
+        self.metric, self.higher_is_better = board.ablation["metric"], board.higher_is_better
+        self.reused, self.trained = reused, trained
+        self.notes = [*plan.remarks, *(notes or []), *self._remarks()]
 
     @cached_property
     def plan(self) -> Relation:
-        return self._session.result(render("_ablation_plan", self._versions))
+        """The versions of the training table."""
+        versions = map(self._steps.get, ("versions", "final_versions"))
+        listed = self._steps.render("_listed_versions", *versions)
+        return self._session.result(self._steps.render("_ablation_plan", listed))
 
     @cached_property
     def evaluations(self) -> Relation:
         """A score for each version, repeat and metric."""
-        return self._scored("_ablation_evaluations", self._carried["holdout"])
+        return self._table("evaluations")
 
     @cached_property
     def effects(self) -> Relation:
         """Each variant against its control, per metric, with the verdict."""
-        return self._scored("_ablation_effects", self._carried["holdout"])
+        return self._table("effects")
+
+    @cached_property
+    def decisions(self) -> Relation | None:
+        """What to do about each check, if the study tests checks one by one."""
+        return self._optional("decisions")
+
+    @cached_property
+    def recommended(self) -> Relation | None:
+        """What the decisions gain together over the full table. Empty if there is nothing to do."""
+        return self._optional("recommended")
 
     @cached_property
     def stratum_effects(self) -> Relation:
         """The effects in each cell of `by`. Empty unless the hook scores each row."""
-        return self._scored("_ablation_stratum_effects", self._carried["holdout"])
+        return self._table("stratum_effects")
+
+    @cached_property
+    def slice_effects(self) -> Relation | None:
+        """The effects in the slices that were found, if the study has `slices`."""
+        return self._optional("slice_effects")
 
     @cached_property
     def rollups(self) -> Relation:
         """Each version's scores in each cell of `by`. Empty unless the hook scores each row."""
-        return self._scored("_ablation_rollups", self._carried["holdout"])
+        return self._table("score_rollups")
 
     @cached_property
     def worst_strata(self) -> Relation:
-        rollups = self._session.register(self.rollups)
-        return self._session.result(render("_ablation_worst_strata", rollups, self._study))
+        """Those cells, with the worst of each version, metric and grain marked."""
+        cells = self._steps["score_rollups"]
+        return self._session.result(self._steps.render("_ablation_worst_strata", cells))
 
     @cached_property
     def shapley(self) -> Relation | None:
         """Each check's share of the joint effect, if the study asked for it."""
-        return (
-            self._scored("_ablation_shapley", self._carried["holdout"])
-            if self._study["ablation"]["shapley"]
-            else None
-        )
+        return self._optional("shapley")
 
     @cached_property
     def checks(self) -> Relation | None:
         """The check summary of each `part`, training and holdout, if the study has checks."""
-        name = self._carried.get("checks")
-        return self._session.result(f"from {name}") if name else None
+        return self._optional("checks")
+
+    @cached_property
+    def recipe(self) -> dict[str, Any] | None:
+        """The decisions with their checks and learned values, for `assay.apply`."""
+        if "decisions" not in self._steps:
+            return None
+        decisions = self._session.rows(f"from {self._steps['decisions']}")
+        return recipe(self._board.study, self._key, self._checks, decisions, self._values)
 
     def suggest_thresholds(self, tolerance: float) -> Relation:
         """`warn` and `error` shares for each injected check, from the harm that is tolerable."""
-        failures = self._carried.get("failures")
-        return self._scored(
-            "_ablation_thresholds", self._carried["holdout"], failures, tolerance=tolerance
-        )
+        return self._session.result(self._steps.sql("thresholds", tolerance=tolerance))
 
     def report(self, path: str | os.PathLike[str]) -> None:
         """Write one self-contained HTML page."""
         with whole_file(Path(path), self._inputs) as scratch:
             scratch.write_text(self._page, encoding="utf-8")
 
-    def write(self, folder: str | os.PathLike[str]) -> None:
-        """Write every table as Parquet, and the report, into a folder."""
+    def write(self, folder: str | os.PathLike[str], files: Mapping[str, str] | None = None) -> None:
+        """Write every table as Parquet, the recipe, the report and any text `files` to a folder."""
+        from assay.io.yaml_files import to_yaml
+
+        texts = {**(files or {}), "report.html": self._page}
+        if self.recipe is not None:
+            texts["recipe.yml"] = to_yaml(_writable(self.recipe), _RECIPE_HEADING)
         with whole_folder(Path(folder), self._inputs, last="report.html") as scratch:
             for name, table in self.tables.items():
                 source = self._session.register(table)
                 copy(self._session, f"from {source}", scratch / f"{name}.parquet", "parquet")
-            (scratch / "report.html").write_text(self._page, encoding="utf-8")
+            for name, text in texts.items():
+                (scratch / name).write_text(text, encoding="utf-8")
 
     @cached_property
     def tables(self) -> Mapping[str, Relation]:
         """All that the study has, by name."""
         names = ["plan", "evaluations", "effects", "stratum_effects", "rollups", "worst_strata"]
-        tables = {name: getattr(self, name) for name in [*names, "shapley", "checks"]}
-        if tolerance := self._study["ablation"]["tolerance"]:
-            tables["thresholds"] = self.suggest_thresholds(tolerance)
-        for name in self._carried.keys() & {"table_rollups", "table_worst_strata"}:
-            tables[name] = self._session.result(f"from {self._carried[name]}")
+        names += ["shapley", "checks", "decisions", "recommended", "slice_effects"]
+        tables = {name: getattr(self, name) for name in names}
+        tables["thresholds"] = self._optional("thresholds")
+        for name in ("rollups", "worst_strata"):
+            tables[f"table_{name}"] = self._optional(name)
         return {name: table for name, table in tables.items() if table is not None}
 
     def findings(self, *names: str) -> "Findings":
@@ -147,7 +159,7 @@ class AblationResult:
             {name: table.to_arrow_table().to_pylist() for name, table in tables.items()},
             self.metric,
             self.higher_is_better,
-            self._study["ablation"]["repeats"],
+            self._board.ablation["repeats"],
             self.notes,
             self._title,
         )
@@ -167,28 +179,46 @@ class AblationResult:
 
         return ablation_page(self.findings())
 
-    def _scored(self, macro: str, *relations: object, **arguments: Any) -> Relation:
-        return self._session.result(
-            render(macro, self._scores, self._versions, *relations, self._study, **arguments)
-        )
+    def _table(self, step: str) -> Relation:
+        return self._session.result(f"from {self._steps[step]}")
 
-    def _remarks(self, metrics: list[str], scores: pa.Table) -> list[str]:
-        remarks = []
-        if self._study["ablation"]["repeats"] < 3:
+    def _optional(self, step: str) -> Relation | None:
+        return self._table(step) if step in self._steps else None
+
+    def _remarks(self) -> list[str]:
+        ablation, remarks = self._board.ablation, []
+        if ablation["repeats"] < 3:
             remarks.append("There are no verdicts: they need three repeats.")
-        if others := [name for name in metrics if name not in self.higher_is_better]:
+        if others := [name for name in self._board.metrics if name not in self.higher_is_better]:
             remarks.append(
-                f"There are no verdicts on {', '.join(others)}. To get them, give higher_is_better"
-                " a mapping from each metric to true or false."
+                f"There are no verdicts on {', '.join(others)}, since nothing says which way is"
+                " better. Give higher_is_better: true or false, or a mapping by metric."
             )
-        if scores["assay_row"].null_count and self._study["ablation"]["by"]:
+        predicted = self.metric in [metric["name"] for metric in ablation["metrics"]]
+        (row,) = self._session.rows(
+            f"select count(assay_row) as any, count(assay_row) filter (metric ="
+            f" {literal('prediction' if predicted else self.metric)}) as own,"
+            f" (select count(*) from {self._steps['holdout']}) as held"
+            f" from {self._steps['scores']} where version = 'full' and repeat = 0"
+        )
+        if not row["any"] and (ablation["by"] or ablation["slices"]):
             remarks.append("Nothing is rolled up by strata: that needs a score for each row.")
-        elif not scores["assay_row"].null_count:
-            (row,) = self._session.rows(
-                f"select (select count(*) from {self._carried['holdout']}) - count(*) as n from"
-                f" {self._scores} where version = 'full' and repeat = 0"
-                f" and metric = {literal(self.metric)}"
-            )
-            if row["n"]:
-                remarks.append(f"Holdout rows with no {self.metric} do not count ({row['n']:,}).")
+        elif 0 < row["own"] < row["held"]:
+            unscored = row["held"] - row["own"]
+            remarks.append(f"Holdout rows with no {self.metric} do not count ({unscored:,}).")
         return remarks
+
+
+def _writable(recipe: dict[str, Any]) -> dict[str, Any]:
+    """A table in memory has no name that a file could give."""
+
+    def named(lookup: object) -> object:
+        if isinstance(lookup, Mapping):
+            return {**lookup, "table": named(lookup["table"])}
+        return lookup if isinstance(lookup, str) else "NAME THE FILE OF THIS TABLE"
+
+    checks = [
+        check | {"in_table": named(check["in_table"])} if "in_table" in check else check
+        for check in recipe["checks"]
+    ]
+    return recipe | {"checks": checks}

@@ -8,17 +8,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import pyarrow as pa
 
 from assay.ablation.exports import export_study, load_results
-from assay.ablation.plan import Plan, validated
+from assay.ablation.plan import Plan
 from assay.ablation.result import AblationResult
 from assay.ablation.runner import run_of, run_study
+from assay.ablation.settings import validated
 from assay.io.sources import Source, open_table
 from assay.io.sources.databases import connection_of
-from assay.runtime.macros import render
 from assay.runtime.session import Connection, Relation, Session
 
 Names = str | Sequence[str]
@@ -42,8 +42,8 @@ class Matched:
 class Ablation:
     """Trains a model without the rows that fail checks, and without as many random rows.
 
-    Each strategy adds variants to the study and returns it. With none, the study is `drop_each`.
-    No data is read until it is planned, run or exported.
+    Each strategy adds variants to the study and returns it. With none, the study is `drop_each`,
+    and `repair_each` if a check has a repair. No data is read until it is planned, run or exported.
     """
 
     def __init__(
@@ -56,7 +56,15 @@ class Ablation:
         metric: str | None = None,
         higher_is_better: bool | Mapping[str, bool] | None = None,
         control: str | Stratified | Matched | Mapping[str, Any] | None = "size_matched",
-        repeats: int = 5,
+        repeats: int | Literal["auto"] = 5,
+        max_repeats: int | None = None,
+        tolerance: float | None = None,
+        target: str | None = None,
+        metrics: Names | None = None,
+        weight: str | None = None,
+        positive: object = None,
+        threshold: float = 0.5,
+        slices: bool | Names | None = None,
         seed: int = 0,
         holdout: Mapping[str, Any] | None = None,
         by: Any = None,
@@ -77,6 +85,14 @@ class Ablation:
             "higher_is_better": higher_is_better,
             "control": control,
             "repeats": repeats,
+            "max_repeats": max_repeats,
+            "tolerance": tolerance,
+            "target": target,
+            "metrics": metrics,
+            "weight": weight,
+            "positive": positive,
+            "threshold": threshold,
+            "slices": slices,
             "seed": seed,
             "holdout": holdout,
             "by": by,
@@ -100,27 +116,27 @@ class Ablation:
 
     def drop_each(self, names: Names | None = None) -> Self:
         """A variant for each check, or each of `names`, without the rows that fail it."""
-        return self._add("drop_each", names=names)
+        return self.add("drop_each", names=names)
 
     def drop_all(self) -> Self:
         """The variant `all`, without the rows that fail any check."""
-        return self._add("drop_all")
+        return self.add("drop_all")
 
     def drop_all_but_each(self, names: Names | None = None) -> Self:
         """Ask what each check, or each of `names`, adds to all the others."""
-        return self._add("drop_all_but_each", names=names)
+        return self.add("drop_all_but_each", names=names)
 
     def drop_checks(self, names: Names, name: str | None = None) -> Self:
         """One variant, without the rows that fail any of these checks."""
-        return self._add("drop_checks", names=names, name=name)
+        return self.add("drop_checks", names=names, name=name)
 
     def drop_groups(self, column: str, values: Sequence[object] | None = None) -> Self:
         """A variant without each value of a column. Above 50 groups, list the `values`."""
-        return self._add("drop_groups", column=column, values=values)
+        return self.add("drop_groups", column=column, values=values)
 
     def sweep_check(self, name: str, param: str, values: Sequence[object]) -> Self:
         """A variant for each value of a check's `param`: `min` or `max` of a range, or its kind."""
-        return self._add("sweep_check", name=name, param=param, values=values)
+        return self.add("sweep_check", name=name, param=param, values=values)
 
     def sweep_score(
         self,
@@ -130,9 +146,7 @@ class Ablation:
         remove: str = "lowest",
     ) -> Self:
         """Variants without the lowest or highest scores: by `shares` of rows, or `cutoffs`."""
-        return self._add(
-            "sweep_score", column=column, shares=shares, cutoffs=cutoffs, remove=remove
-        )
+        return self.add("sweep_score", column=column, shares=shares, cutoffs=cutoffs, remove=remove)
 
     def inject(
         self,
@@ -143,18 +157,30 @@ class Ablation:
         name: str | None = None,
     ) -> Self:
         """Corrupt valid rows at each rate: `null`, `shuffle`, `truncate`, `duplicate`, or SQL."""
-        return self._add("inject", kind=kind, column=column, check=check, rates=rates, name=name)
+        return self.add("inject", kind=kind, column=column, check=check, rates=rates, name=name)
 
     def shapley(self, names: Names | None = None, orders: int | None = None) -> Self:
         """Share out the joint effect: exactly up to five checks, else from sampled `orders`."""
-        return self._add("shapley", names=names, orders=orders)
+        return self.add("shapley", names=names, orders=orders)
+
+    def repair_each(self, names: Names | None = None) -> Self:
+        """A variant for each repair of each check, or of each of `names`."""
+        return self.add("repair_each", names=names)
+
+    def add(self, strategy: str, **arguments: object) -> Self:
+        """Add any strategy by its name, with the arguments that a study file gives it."""
+        earlier = self._settings["ablation"].get("strategies", [])
+        settings = self._with(strategies=[*earlier, {strategy: arguments}])
+        validated(settings)
+        self._settings = settings
+        return self
 
     def plan(self) -> Relation:
         """The versions that would be evaluated. Variants that are left out are warned of."""
         with self._plan() as plan:
             for note in plan.notes:
                 warnings.warn(note, stacklevel=2)
-            return plan.session.result(render("_ablation_plan", plan.versions))
+            return plan.session.result(f"from {plan.steps['plan']}")
 
     def run(
         self,
@@ -183,13 +209,6 @@ class Ablation:
         """The result of training elsewhere, from an export's folder or a table of scores."""
         with self._plan() as plan:
             return load_results(plan, results, partial(open_table, plan.session))
-
-    def _add(self, strategy: str, **arguments: object) -> Self:
-        earlier = self._settings["ablation"].get("strategies", [])
-        settings = self._with(strategies=[*earlier, {strategy: arguments}])
-        validated(settings)
-        self._settings = settings
-        return self
 
     def _with(self, **changes: object) -> dict[str, Any]:
         return {**self._settings, "ablation": {**self._settings["ablation"], **changes}}

@@ -15,7 +15,6 @@ from assay.io.formats import format_of
 from assay.io.outputs import refuse_to_replace, refuse_unwritable
 from assay.io.sources import Source, Table, open_table
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import render
 
 if TYPE_CHECKING:
     from assay.ablation.plan import Plan
@@ -35,7 +34,7 @@ def _outputs(command: Callable[..., None]) -> Callable[..., None]:
     return out(report(command))
 
 
-@table_command(without=["out", "sql"])
+@table_command(without=["out"])
 @_study
 @click.option("--plan", "plan_only", is_flag=True, help="Show the versions, and train nothing.")
 @_outputs
@@ -66,11 +65,14 @@ def ablate(
 
     STUDY is a YAML file. Its data and its hook are found from its folder.
     """
+    if run.sql:
+        run.print_sql(_script(run, study))
+        return
     if plan_only and (folder or report):
         raise AssayError("--plan gives no results to write. Use --format csv or json, or drop it.")
     plan = _lay_out(run, study)
     if plan_only:
-        run.emit(render("_ablation_plan", plan.versions), show=_show_plan, report=True)
+        run.emit(f"from {plan.steps['plan']}", show=_show_plan, report=True)
         for note in plan.notes:
             say(note, err=run.format != "text")
         return
@@ -152,6 +154,25 @@ def _lay_out(run: Invocation, study: Path) -> "Plan":
     from assay.ablation.plan import Plan
 
     return Plan(run.session, run.read_yaml(study), study.parent, _opener(run))
+
+
+def _script(run: Invocation, path: Path) -> str:
+    """The SQL of every step. It reads the study's table, and the scores from `results`."""
+    from assay.ablation.settings import validated
+    from assay.ablation.steps import script
+
+    settings = run.read_yaml(path)
+    study = validated(settings, dialect=run.dialect)
+    if not settings.get("key"):
+        raise AssayError("a table in a database has no order of rows, so --sql needs `key`.")
+    named = {"table": settings.get("table") or "data"}
+    if study["ablation"]["holdout_kind"] == "table":
+        named["holdout_table"] = settings["ablation"]["holdout"].get("table") or "holdout"
+    tables = {
+        role: run.open(name.get("path", role) if isinstance(name, Mapping) else name).sql
+        for role, name in named.items()
+    }
+    return script(study, tables | {"results": "results"}, run.dialect)
 
 
 def _opener(run: Invocation) -> Callable[[Source], Table]:
