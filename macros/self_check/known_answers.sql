@@ -9,7 +9,7 @@
         ('(tenth + 2 * tenth)', 'float', '0.30000000000000004'), (assay._literal(1e7), 'float', '10000000'),
         (assay._literal(-1e-5), 'float', '-1e-05'), (assay._literal(2e23), 'float', '2e+23'), (assay._double("'Infinity'"), 'float', 'inf'),
         ('price', 'decimal', '1.5'), ('(price - price)', 'decimal', '0'), ('(whole < 0)', 'boolean', 'true'), ('city', 'text', 'Oslo'),
-        (assay._literal(moment(hours ~ '0').date()), 'date', '2024-02-29'), (assay._literal(moment(hours ~ '0')), 'timestamp', hours),
+        ('leap_day', 'date', '2024-02-29'), (assay._literal(moment(hours ~ '0')), 'timestamp', hours),
         (assay._literal(moment('2024-02-29 03:02:03.250+02:00')), 'timestamptz', hours)] %}
         {% do answers.extend([('_as_text', assay._as_text(sql), text), ('_as_text', assay._as_text(sql, {'kind': kind}), text)]) %}
     {% endfor %}
@@ -23,6 +23,11 @@
         ('_is_single_precision', 'single = ' ~ assay._value_for('single', 0.1) ~ ' and tenth = ' ~ assay._value_for('tenth', 0.1), 'true'),
         ('_is_among', assay._is_among('city', ['Bergen', 'Oslo']) ~ ' and not ' ~ assay._is_among('city', ['oslo', 'O.lo']), 'true'),
         ('_matches', assay._matches('city', '(?i)o\\w+', true, '') ~ ' and not ' ~ assay._matches(assay._literal('7\n'), '\\d$', false, ''), 'true'),
+        ('_text_for_type', 'leap_day < ' ~ assay._value_for('', '2024-03-01', {'kind': 'date', 'type': 'date'}), 'true'),
+        ('_time_since_1970', assay._position('leap_day', {'kind': 'date'}) ~ ' < '
+            ~ assay._position(assay._literal(moment(hours ~ '0')), {'kind': 'timestamp'}), 'true'),
+        ('_is_dated', assay._position('leap_day') ~ ' > 0 and ' ~ assay._position('price') ~ ' = 1.5', 'true'),
+        ('_item_count_if_list', assay._length('city'), '4'),
         ('_item_at', assay._item_at(["'a'", "'b'"], 'whole + 9'), 'b'),
         ('_as_bit', assay._as_bit('(whole < 0)') ~ ' + ' ~ assay._as_bit('(tenth / tenth)') ~ ' + ' ~ assay._as_bit("'No'"), '2'),
         ('_as_bit', assay._as_bit('whole'), 'NULL'),
@@ -72,6 +77,10 @@
         ('_joined_text', assay._joined_text('name', ', ', '-id'), 'assay_few where id < 4', 'a, B, b'),
         ('_sorted_array', 'max(' ~ assay._percentile('sorted', 1) ~ ')',
             '(select ' ~ assay._sorted_array('-id', 'id < 4') ~ ' as sorted from assay_few) as a', '-3'),
+        ('_item_count', 'max(' ~ assay._length('sorted', {'kind': 'list'}) ~ ')',
+            '(select ' ~ assay._sorted_array('id', 'id < 4') ~ ' as sorted from assay_few) as a', '3'),
+        ('_chain', 'sum(id)', '(with ' ~ assay._chain('assay_a as (select id from assay_few)', 'The end.', 'assay_b', 'select id from assay_a')
+            ~ ' select id from assay_b) as a', '10'),
         ('_by_bytes', 'sum(id * place)',
             '(select id, row_number() over (order by ' ~ assay._sort_term('name', true) ~ ') as place from assay_few) as a', '29'),
         ('_packed_row', 'sum(id)', '(select ' ~ assay._unpacked_row('packed')
@@ -82,6 +91,10 @@
         ('_identifier', 'max(' ~ assay._identifier('select') ~ ')', '(select id as ' ~ assay._identifier('select') ~ ' from assay_few) as a', '4')] %}
         {% do answers.append((macro, '(select ' ~ value ~ ' from ' ~ rows ~ ')', text)) %}
     {% endfor %}
+    {% if assay._can_stack() %}
+        {% set stacked = assay._stacking('assay_few', 'id', ['times'], [['2'], ['3']]) %}
+        {% do answers.append(('_stacking', '(select sum(id * times) from (' ~ stacked ~ ') as a)', '50')) %}
+    {% endif %}
     {% do return(answers) %}
 {% endmacro %}
 

@@ -42,7 +42,7 @@
 assay_one as {{ assay._materialized() }} (
     select {{ assay._bigint(-7) }} as whole, {{ assay._literal(0.1) }} as tenth, {{ assay._double("'NaN'") }} as nan,
         cast('0.1' as real) as single, cast('1.50' as decimal(38, 18)) as price, {{ assay._text("'Oslo'") }} as city,
-        {{ assay._bigint('null') }} as absent{{ assay._computed_once() }}
+        date '2024-02-29' as leap_day, {{ assay._bigint('null') }} as absent{{ assay._computed_once() }}
 ),
 
 assay_few as {{ assay._not_materialized() }} (

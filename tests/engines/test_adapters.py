@@ -97,7 +97,7 @@ def test_an_unknown_adapter_breaks_only_what_uses_assay(adapters, tmp_path):
     results = {result.node.name: result for result in project.attempt("run")}
     assert results.pop("orders").status == "success"
     assert {str(result.status) for result in results.values()} == {"error", "skipped"}
-    for name in "drawn", "assay_checks":
+    for name in "drawn", "assay_rollups":
         assert "the adapter stranger is not supported" in results[name].message
 
 

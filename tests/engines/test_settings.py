@@ -46,6 +46,7 @@ SETTINGS = {
         ("standard_conforming_strings", "off", []),
         ("DateStyle", "'SQL, DMY'", []),
         ("TimeZone", "'Asia/Kolkata'", []),
+        ("IntervalStyle", "iso_8601", []),
     ],
     "spark": [
         ("spark.sql.ansi.enabled", "false", []),

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import Counter
 
 import pandas as pd
 import polars as pl
@@ -56,3 +57,13 @@ def test_a_fault_in_a_macro_is_not_blamed_on_the_user(cli, saved, monkeypatch):
     monkeypatch.delenv("ASSAY_TRACEBACK")
     finished = cli("rollup", saved("ok\ntrue\n"), "--rate", "ok", exit=3)
     assert "not usable" not in finished.stderr
+
+
+def test_no_two_macros_share_a_name():
+    """dbt would refuse the package, and Python would take either."""
+    names = Counter(
+        name
+        for path in macros._MACROS.rglob("*.sql")
+        for _, name, _ in macros._DEFINITION.findall(path.read_text(encoding="utf-8"))
+    )
+    assert [name for name, count in names.items() if count > 1] == []

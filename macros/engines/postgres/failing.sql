@@ -3,3 +3,11 @@
 {% macro postgres___raise(message) %}
     {% do return(message ~ ' || left(clock_timestamp()::text, 0)') %}
 {% endmacro %}
+
+
+{# The same failure, as an integer, for an expression that must not be volatile: that would stop the planner from
+   inlining a CTE. It mentions the value `sql`, so that it is no constant. #}
+{% macro _postgres_refusal(sql, message) -%}
+    ({{ message }}
+            || left(pg_typeof({{ sql }})::text, 0))::integer
+{%- endmacro %}

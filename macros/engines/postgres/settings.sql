@@ -5,9 +5,9 @@
 {% endmacro %}
 
 
-{# `text`, or a failure where a setting does not meet `condition`. A failed cast quotes its input. #}
-{% macro _postgres_under(setting, condition, wanted, text) -%}
+{# `text`, which is made from the value `sql`, or a failure where a setting does not meet `condition`. #}
+{% macro _postgres_under(setting, condition, wanted, sql, text) -%}
     case when current_setting('{{ setting }}'){{ condition }} then
         {{ text }}
-        else ('assay: set {{ setting }} to {{ wanted }}, not ' || current_setting('{{ setting }}'))::integer::text end
+        else {{ assay._postgres_refusal(sql, "'assay: set " ~ setting ~ ' to ' ~ wanted ~ "'") }}::text end
 {%- endmacro %}

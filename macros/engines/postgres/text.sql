@@ -4,12 +4,12 @@
     {% set iso = 'to_json(' ~ (sql if kind else 'coalesce(' ~ sql ~ ', null)') ~ ") #>> '{}'" %}
     {% set instant = (sql if kind else '(' ~ iso ~ ')::timestamptz') ~ " at time zone 'UTC'" %}
     {% do return('(' ~ assay._by_kind(sql, kind, {
-        'float': assay._postgres_under('extra_float_digits', '::integer > 0', 1, assay._postgres_float_text(sql, kind)),
+        'float': assay._postgres_under('extra_float_digits', '::integer > 0', 1, sql, assay._postgres_float_text(sql, kind)),
         'decimal': 'nullif(' ~ assay._without_last_zeros(text, '\\1') ~ ", 'NaN')",
         'date': '(' ~ iso ~ ')',
         'timestamp': 'replace(' ~ iso ~ ", 'T', ' ')",
         'timestamptz': 'replace(to_json(' ~ instant ~ ") #>> '{}', 'T', ' ')",
-        'interval': assay._postgres_under('IntervalStyle', " = 'postgres'", 'postgres', text),
+        'interval': assay._postgres_under('IntervalStyle', " = 'postgres'", 'postgres', sql, text),
     }, text) ~ ' collate "C")') %}
 {% endmacro %}
 
