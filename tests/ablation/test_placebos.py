@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 import pytest
-from tests.ablation.studies import rows, sensor_study
+from tests.ablation.studies import rows, sensor_study, sensors
 from tests.ablation.worlds import Setting, World, judged, judged_by_own_controls
 
 import assay
@@ -100,3 +100,28 @@ def test_auto_finds_a_fault_as_often_in_fewer_trainings(noise, most):
     outcome = judged(faults, [setting], auto=True)
     assert outcome.first_found.mean() >= judged_by_own_controls(faults, setting).first_found.mean()
     assert outcome.trainings.mean() <= most
+
+
+class NoisySensors(World):
+    """The sensors' study, scored by how far a bootstrap mean is from 20."""
+
+    def __init__(self, seed):
+        self.seed, self.design, self.noise, self.scored = seed, "one", 1, []
+        self.readings = sensors()["reading"].to_numpy()
+        self.flagged = [np.flatnonzero(self.readings > 45)]
+
+    def scores(self, version, repeats, metric, cell):
+        errors = []
+        for repeat in range(repeats):
+            drawn = np.random.default_rng([self.seed, repeat, 1]).choice(300, 13, replace=False)
+            kept = np.delete(self.readings, [drawn[:0], self.flagged[0], drawn][version])
+            sample = np.random.default_rng([self.seed, repeat]).choice(kept, len(kept))
+            errors.append(abs(sample.mean() - 20))
+        return np.array(errors), None
+
+
+def test_auto_finds_the_sensors_fault_with_a_noisy_model():
+    worlds = [NoisySensors(seed) for seed in range(STUDIES)]
+    outcome = judged(worlds, [Setting("table", "bare", "error")], auto=True)
+    print(f"\nfound: {outcome.first_found.mean():.1%} in {outcome.trainings.mean():.0f} trainings")
+    assert outcome.first_found.mean() >= 0.95

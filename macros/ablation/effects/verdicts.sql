@@ -1,6 +1,6 @@
 {# The test of each row of `contrasts`, a select of _contrasts. docs/statistics.md derives it.
    Rows that share the `family` (SQL) are adjusted together, and one with fewer than `min_n` rows behind it is not judged.
-   `verdict_only` spares the paired test and the interval against the full table. #}
+   `verdict_only` spares the paired test, and every interval that no tolerance is held against. #}
 {% macro _verdicts(contrasts, versions, study, family=['metric'], min_n=0, verdict_only=false) -%}
 {%- set ablation = study.ablation -%}
 {%- set confirms = ablation.holdout_kind == 'share' -%}
@@ -37,7 +37,11 @@ assay_floored as {{ assay._materialized() }} (
 assay_tested as {{ assay._materialized() }} (
     select *,
         case when se = 0 and x2 is not null and delta <> 0 then 1 / (paired_df + 2) else {{ assay._difference_p('delta', 'se', 'df') }} end as own_p,
+        {%- if verdict_only and not ablation.tolerance %}
+        {{ assay._double('null') }} as margin
+        {%- else %}
         case when se = 0 and x2 is not null and repeats < 20 then abs(delta) else se * {{ assay._t_quantile('0.05', 'df') }} end as margin
+        {%- endif %}
         {%- if not verdict_only %},
         {{ assay._difference_p('delta', 'paired_se', 'paired_df') }} as paired_p,
         paired_se * {{ assay._t_quantile('0.05', 'paired_df') }} as paired_margin,

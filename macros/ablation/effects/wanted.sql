@@ -104,7 +104,7 @@ assay_screens as {{ assay._materialized() }} (
 -- Repeats do little for one that is mostly that noise.
 assay_promises as {{ assay._materialized() }} (
     select *, case when own_p_adjusted >= 0.05 and abs(delta) > (z - 1) * sqrt(holdout_variance) and abs(delta) > 2 * sqrt(fold_variance)
-            and (is_screened = 1 or own_p_adjusted < 0.25 or 3 * repeat_variance > holdout_variance)
+            and abs(delta) > (z - 1) / 2 * screen_se and (is_screened = 1 or own_p_adjusted < 0.25 or 3 * repeat_variance > holdout_variance)
         then case when 2 * abs(delta) > screen_se * {{ assay._t_quantile('0.05e0 / greatest(1, n_tests)', 'last_df') }} then 1 else 0 end
         else 0 end as is_promising
     from assay_screens
