@@ -81,7 +81,7 @@
         {%- set subject = column.sql if is_exact else as_double %}
     {%- else %}
         {%- set is_plain = kind in ['integer', 'boolean'] or modules.re.match('varchar|text|string|character varying|enum', type) %}
-        {%- set subject = column.sql if is_plain else column.value.split('\n') | map('trim') | join(' ') %}
+        {%- set subject = assay._by_bytes(column.sql, column.type) if is_plain else column.value.split('\n') | map('trim') | join(' ') %}
     {%- endif %}
         ({{ loop.index }}, {{ assay._literal(column.name) }}, {{ assay._literal(column.sql) }}, {{ assay._literal(subject) }},
             {{ assay._literal(as_double if has_numbers else '') }},

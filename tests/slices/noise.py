@@ -26,7 +26,7 @@ NOISE = {
 
 
 def features(random, rows):
-    """With 1,000 rows most pairs are near min_n, and with 4,000 most single values of `many`."""
+    """With 200 rows most single values are near min_n, and with 1,000 most pairs."""
     columns = {f"text_{k}": random.integers(0, k, rows).astype(str) for k in (2, 5, 6)}
     columns["many"] = random.integers(0, 100, rows).astype(str)
     return columns | {"x": random.normal(size=rows), "y": random.lognormal(size=rows)}
@@ -60,10 +60,7 @@ def share_listed(noise, rows, studies, seed=0):
 
 
 if __name__ == "__main__":
-    print("| Values | 200 rows | 1,000 rows | 4,000 rows |\n|---|---|---|---|")
+    print("| Values | 200 rows | 1,000 rows |\n|---|---|---|")
     for name in NOISE:
-        shares = [
-            np.mean([share_listed(name, rows, 250, seed) for seed in range(4)])
-            for rows in (200, 1000, 4000)
-        ]
-        print(f"| {name} |", " | ".join(f"{share:.1%}" for share in shares), "|", flush=True)
+        shares = (f"{share_listed(name, rows, 400):.1%}" for rows in (200, 1000))
+        print(f"| {name} |", " | ".join(shares), "|", flush=True)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any
 
@@ -66,9 +67,15 @@ class _Elsewhere(Executor):
 
 @contextmanager
 def executing(
-    workers: int | None = None, pool: str = "processes", executor: Executor | None = None
+    workers: int | None = None,
+    pool: str = "processes",
+    executor: Executor | None = None,
+    hook: object = None,
 ) -> Iterator[tuple[Executor, int]]:
-    """An executor, and how many evaluations to keep under way on it."""
+    """An executor, and how many evaluations to keep under way on it.
+
+    New processes import the module of `hook` at once, while this one prepares their work.
+    """
     call("_one_of", pool, ["processes", "threads"], "run", "pool")
     if workers is not None:
         call("_whole_number", workers, "run", "workers", 1, 10_000)
@@ -86,13 +93,13 @@ def executing(
         with ThreadPoolExecutor(workers) as threads:
             yield threads, workers
     else:
-        with _processes(workers) as processes:
+        with _processes(workers, getattr(hook, "__module__", None)) as processes:
             # With the next frame already on its way, a worker that finishes does not wait for it.
             yield processes, workers + 1
 
 
 @contextmanager
-def _processes(workers: int) -> Iterator[Executor]:
+def _processes(workers: int, module: str | None) -> Iterator[Executor]:
     import loky
 
     # Without a limit, each worker's numerical libraries would take every core.
@@ -106,12 +113,20 @@ def _processes(workers: int) -> Iterator[Executor]:
             initargs=(lifeline,),
             env={**env, "PYTHONDONTWRITEBYTECODE": "1"},
         )
+        starting = [processes.submit(_import, module) for _ in range(workers if module else 0)]
         try:
             yield processes
         except BaseException:
             processes.shutdown(kill_workers=True)
             raise
-        processes.shutdown()
+        # Where every result was in the cache, nobody should wait for the imports.
+        processes.shutdown(kill_workers=not all(future.done() for future in starting))
+
+
+def _import(module: str) -> None:
+    """Nobody reads the result: if it fails, so will the evaluation, with a better message."""
+    import_module("assay.ablation.hooks")
+    import_module(module)
 
 
 def _end_with_parent(lifeline: Connection) -> None:
