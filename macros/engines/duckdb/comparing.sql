@@ -5,6 +5,7 @@
     {{ sql if type.startswith('enum') else '(' ~ sql ~ ' collate "C")' }}
     {%- else -%}
     (case when cast(case when (case when false then {{ sql }}::text else 'aá' end) in ('Aá', 'aa')
-        then '{{ assay._collation_fault() }}' else 'true' end as boolean) then {{ sql }} end)
+        then '{{ assay._collation_fault() }}' else 'true' end as boolean)
+        then {{ sql }} end)
     {%- endif -%}
 {%- endmacro %}

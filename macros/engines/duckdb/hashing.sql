@@ -13,7 +13,8 @@
 
 {# Digits sort before `:`, which spares most text the regex. #}
 {% macro duckdb___spelled_bigint(text) -%}
-    try_cast(case when {{ text }} < ':' and regexp_full_match({{ text }}, '0|-?[1-9][0-9]*')
+    try_cast(case when {{ text }} < ':'
+        and regexp_full_match({{ text }}, '0|-?[1-9][0-9]*')
         then {{ text }} end as bigint)
 {%- endmacro %}
 

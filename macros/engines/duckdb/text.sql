@@ -2,7 +2,8 @@
     {% set text = sql ~ '::text' %}
     {% set number = sql if kind else 'try_cast(' ~ sql ~ ' as double)' %}
     {% set float -%}
-        case when {{ number }} % 1 = 0 and abs({{ number }}) < 9e18 then {{ number }}::bigint::text
+        case when {{ number }} % 1 = 0 and abs({{ number }}) < 9e18
+                then {{ number }}::bigint::text
             when not {{ assay._nan_test(number, {'kind': 'float'}) }} then {{ text }} end
     {%- endset %}
     {% set instant -%}

@@ -10,9 +10,10 @@
 {% macro postgres___md5_number(text) %}{% do return("('x' || " ~ assay._md5_number_in_hex(text) ~ ')::bit(60)::bigint') %}{% endmacro %}
 
 
+{# A number that does not fit, and NULL too, is moved to just outside a bigint's range, and then dropped. #}
 {% macro postgres___spelled_bigint(text) -%}
-    (case when (case when {{ text }} ~ '^(0|-?[1-9][0-9]{0,18})$' then {{ text }} end)::numeric
-        between -9223372036854775808 and 9223372036854775807 then {{ text }} end)::bigint
+    nullif(nullif(least(greatest(substring({{ text }} from '^(?:0|-?[1-9][0-9]{0,18})$')::numeric,
+        -9223372036854775809), 9223372036854775808), -9223372036854775809), 9223372036854775808)::bigint
 {%- endmacro %}
 
 

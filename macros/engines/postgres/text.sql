@@ -8,7 +8,7 @@
         'decimal': 'nullif(' ~ assay._without_last_zeros(text, '\\1') ~ ", 'NaN')",
         'date': '(' ~ iso ~ ')',
         'timestamp': 'replace(' ~ iso ~ ", 'T', ' ')",
-        'timestamptz': 'replace(to_json(' ~ instant ~ ") #>> '{}', 'T', ' ')",
+        'timestamptz': 'replace(to_json(' ~ assay._set_apart(instant) ~ ") #>> '{}', 'T', ' ')",
         'interval': assay._postgres_under('IntervalStyle', " = 'postgres'", 'postgres', sql, text),
     }, text) ~ ' collate "C")') %}
 {% endmacro %}
@@ -21,12 +21,15 @@
     {%- set late = text if kind else '(case when pg_typeof(' ~ sql ~ ') is not null then ' ~ text ~ ' end)' -%}
     {%- set number -%}
         case when {{ assay._is_of_kind(sql, 'single') }}
-                    then {{ late }}::float4 else {{ late }}::float8 end
+                    then {{ late }}::float4
+                    else {{ late }}::float8 end
     {%- endset -%}
     {%- set number = sql if kind else number -%}
-    case when {{ text }} !~ 'e[+]|^-0$' then nullif(replace({{ text }}, 'Infinity', 'inf'), 'NaN')
+    case when {{ text }} !~ 'e[+]|^-0$'
+                then nullif(replace({{ text }}, 'Infinity', 'inf'), 'NaN')
             when abs({{ late }}::float8) > 1e40 then {{ text }}
-            when {{ late }}::numeric % 1 <> 0 then trim_scale({{ late }}::numeric)::text
+            when {{ late }}::numeric % 1 <> 0
+                then trim_scale({{ late }}::numeric)::text
             when abs({{ number }}) < 9e18
                 then ({{ number }})::bigint::text
             {#- Where a shorter text lies halfway between two doubles, as 1e23 does, PostgreSQL writes a longer one. #}
@@ -34,7 +37,9 @@
             {%- set rounded = 'to_char(' ~ late ~ "::float8, '9." ~ '9' * digits ~ "EEEE')" %}
             when {{ rounded }}::float8
                 = {{ late }}::float8
-                then regexp_replace(trim({{ rounded }}), '[.]?0*e', 'e')
+                then regexp_replace(trim(
+                    {{ rounded }}),
+                    '[.]?0*e', 'e')
             {%- endfor %}
             else {{ text }} end
 {%- endmacro %}

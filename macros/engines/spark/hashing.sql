@@ -11,5 +11,5 @@
 
 
 {% macro spark___spelled_bigint(text) -%}
-    try_cast(case when {{ text }} rlike '^(0|-?[1-9][0-9]*)$(?!(?s:.))' then {{ text }} end as bigint)
+    try_cast(regexp_extract({{ text }}, '^(0|-?[1-9][0-9]*)(?!(?s:.))', 1) as bigint)
 {%- endmacro %}

@@ -10,8 +10,10 @@
     {% set number = assay._double(sql) if kind else 'if(' ~ is_single ~ ', try_cast(' ~ text ~ ' as float), try_cast(' ~ text ~ ' as double))' %}
     {% set decimal -%}
         {#- With ANSI mode off, a decimal under 1e-6 is written with an exponent. -#}
-        if({{ text }} not like '%E-%', {{ text }}, if({{ text }} like '-%', '-0.', '0.')
-            || repeat('0', cast(substring_index({{ text }}, 'E-', -1) as int) - 1) || translate(substring_index({{ text }}, 'E', 1), '-.', ''))
+        if({{ text }} not like '%E-%', {{ text }},
+            if({{ text }} like '-%', '-0.', '0.')
+            || repeat('0', cast(substring_index({{ text }}, 'E-', -1) as int) - 1)
+            || translate(substring_index({{ text }}, 'E', 1), '-.', ''))
     {%- endset %}
     {% set instant -%}
         btrim(to_json(array({{ sql }}), map('timeZone', 'UTC', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')),
