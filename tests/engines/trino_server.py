@@ -99,7 +99,7 @@ def _command(folder, port):
     }
     config = folder / "etc" / "config.properties"
     config.write_text("".join(f"{k}={v}\n" for k, v in settings.items()))
-    options = ["-Xmx3g", "-XX:+UseG1GC", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]
+    options = ["-Xmx3g", "-Xss8m", "-XX:+UseG1GC", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"]
     options += ["-Djdk.attach.allowAttachSelf=true", f"-Dconfig={config}"]
     return [
         home / "bin" / "java",
