@@ -42,7 +42,8 @@ assay_binned as {{ assay._materialized() }} (
 assay_slices as (
     {%- set slots = range(1, depth + 1) %}
     select assay_distinct.*,
-        row_number() over (partition by assay_family order by floor(assay_z * 1e6) desc{% for slot in slots %}, assay_range_{{ slot }}{% endfor %}) as assay_rank
+        row_number() over (partition by assay_family
+            order by floor(assay_z * 1e6) desc{% for slot in slots %}, assay_range_{{ slot }}{% endfor %}) as assay_rank
         {%- for name, part, between in [('stratum', 'label', ', '), ('grain', 'name', ', '), ('assay_condition', 'condition', ' and ')] %},
         concat_ws('{{ between }}'{% for slot in slots %}, assay_part_{{ slot }}.assay_{{ part }}{% endfor %}) as {{ name }}
         {%- endfor %}
