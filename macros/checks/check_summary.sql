@@ -5,7 +5,7 @@ with {{ assay._check_counts(assay._check_results(source, checks, key, 'check_sum
 
 select
     check_name, grain, stratum, n, failed, missing, only_failed,
-    {%- set interval = assay._wilson('point', 'n', assay._literal(1.96)) %}
+    {%- set interval = assay._wilson('point', 'n', 'assay_z') %}
     point,
     {{ interval.low }} as low,
     {{ interval.high }} as high,

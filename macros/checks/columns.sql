@@ -67,6 +67,13 @@
 {% endmacro %}
 
 
+{# Whether text is neither a number nor a usual word for a missing one. NULL for NULL. #}
+{% macro _is_word(sql, mark) %}
+    {% do return('(lower(trim(' ~ assay._text(sql) ~ ")) not in ('', 'na', 'n/a', '#n/a', '<na>', 'null', 'none', 'nan')\n            and "
+        ~ assay._number_in_text(sql, mark) ~ ' is null)') %}
+{% endmacro %}
+
+
 {% macro _timestamp_pattern() %}[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?(Z|[+]00:00)?)?{% endmacro %}
 
 

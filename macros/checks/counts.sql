@@ -84,9 +84,9 @@ assay_counts as {{ assay._materialized() }} (
     from assay_cells cross join assay_checks
 ),
 
--- The share of the checked rows that fail
+-- The share of the checked rows that fail, and the normal quantile for its interval
 assay_shares as (
-    select *, {{ assay._double('failed') }} / nullif(n, 0) as point
+    select *, {{ assay._double('failed') }} / nullif(n, 0) as point, {{ assay._literal(1.96) }} as assay_z
     from assay_counts
 ),
 

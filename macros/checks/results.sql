@@ -53,11 +53,11 @@
 {% endmacro %}
 
 
-{# A word among a column's numbers is no missing value: it fails its row. #}
+{# A word among a column's numbers fails its row, even where missing values pass. #}
 {% macro _failing_words(result, check, context) %}
     {% set words = [] %}
     {% for name, reading in check.read_as.items() if reading[0] == 'number' %}
-        {% do words.append(assay._column(name, context.types) ~ ' is not null and ' ~ assay._checked_column(name, check, context).sql ~ ' is null') %}
+        {% do words.append(assay._is_word(assay._column(name, context.types), reading[1])) %}
     {% endfor %}
     {% do return('(case when ' ~ words | join('\n            or ') ~ ' then false\n            else ' ~ result ~ ' end)' if words else result) %}
 {% endmacro %}

@@ -41,7 +41,8 @@
         {% set window = windows.setdefault(result ~ types, {'result': result, 'inputs': context.inputs, 'rows': []}) %}
         {% do window.rows.append([mark, assay._bigint(digit), entry.scope or 'true'] + context.inputs | map(attribute='sql') | list) %}
         {% do marks.extend([] if mark in marks else [mark]) %}
-        {% do results.append('(case ' ~ assay._whole_division('coalesce(assay_marks_' ~ mark ~ ', 0)', digit) ~ ' % 10 when 0 then true when 1 then false end)') %}
+        {% set shifted = assay._whole_division('coalesce(assay_marks_' ~ mark ~ ', 0)', digit) %}
+        {% do results.append('(case ' ~ shifted ~ ' % 10 when 0 then true when 1 then false end)') %}
     {% endfor %}
     {% set stacked -%}
     (

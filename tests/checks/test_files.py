@@ -27,6 +27,7 @@ def saved(tmp_path):
         (["1.50", "2.5", "10.0"], {"column": "x", "length": 4}, [1]),
         (["2024-01-31T10:00:00", "2024-01-31 10:00:00"], {"column": "x", "regex": "T"}, [1]),
         (["9", "10", "many", "-1"], {"column": "x", "ge": 0, "missing": "pass"}, [2, 3]),
+        (["9", "NA", "many"], {"column": "x", "ge": 0, "missing": "pass"}, [2]),
         (["9", "10", "many", "-1"], {"expr": "x + 1 > id"}, [2, 3]),
         (["9", "10", "many", "-1"], {"column": "id", "lt": {"column": "x"}}, [2, 3]),
         (["9", "10", "many", "11"], {"column": "x", "increasing": True}, [2]),

@@ -40,7 +40,7 @@
 {% macro default___is_among(sql, values, type) %}
     {% set lines = [[]] %}
     {% for value in values %}
-        {% do lines.extend([[]] if lines[-1] | join(', ') | length > 80 else []) %}
+        {% do lines.extend([[]] if lines[-1] | join(', ') | length > 50 else []) %}
         {% do lines[-1].append(assay._value_for(sql, value, type)) %}
     {% endfor %}
     {% set exact = assay._by_bytes(sql, type) if values[0] is string else sql %}

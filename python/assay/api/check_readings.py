@@ -28,11 +28,11 @@ def as_numbers(table: Table, column: str, *, with_words: bool = False) -> list[s
     mark = (table.csv and table.csv.decimal) or "."
     text = identifier(column)
     (found,) = table.session.rows(
-        "select count(number) as numbers, count(text) - count(number) as words, count(*) filter"
+        "select count(number) as numbers, count(*) filter (word) as words, count(*) filter"
         " (regexp_matches(text, '^ *[-+]?0[0-9]')"
         " or (number is null and regexp_full_match(text, '[-+ .,'']*[0-9][0-9 .,'']*'))) as others"
-        f" from (select {text}::text as text, {render('_number_in_text', text, mark)} as number"
-        f" from {table.sql})"
+        f" from (select {text}::text as text, {render('_number_in_text', text, mark)} as number,"
+        f" {render('_is_word', text, mark)} as word from {table.sql})"
     )
     fits = found["numbers"] >= found["words"] >= with_words and not found["others"]
     return ["number", mark] if fits else None
