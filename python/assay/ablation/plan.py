@@ -44,7 +44,9 @@ class Plan:
         self.key = [self.table.column(name) for name in key]
         self.study = self._prepared()
         self.study["column_types"] = self._types(self.table)
-        self._remarks: list[str] = []
+        self.title = f"Ablation of {self.table.files[0].name}" if self.table.files else "Ablation"
+        self.remarks: list[str] = []
+        """What a reader of the results should know about the data."""
 
         self.rows = self._numbered(self.table)
         self.n_rows = self._count(self.rows)
@@ -89,15 +91,6 @@ class Plan:
     def notes(self) -> list[str]:
         left_out = self.session.rows(f"from {self.versions} where note is not null order by place")
         return [f"{row['version']} is left out: {row['note']}." for row in left_out]
-
-    @property
-    def remarks(self) -> list[str]:
-        """What a reader of the results should know about the data."""
-        return self.notes + self._remarks
-
-    @property
-    def title(self) -> str:
-        return f"Ablation of {self.table.files[0].name}" if self.table.files else "Ablation"
 
     def _located(self, source: Source) -> Source:
         if isinstance(source, Mapping) and isinstance(source.get("path"), str):
@@ -179,7 +172,7 @@ class Plan:
     def _count_twins(self) -> None:
         (row,) = self.session.rows(f"from {self.steps['twins']}")
         if row["twins"]:
-            self._remarks.append(
+            self.remarks.append(
                 f"{row['twins']:,} of the {row['n']:,} scored rows equal a training row in every"
                 " column but the key. If they are copies, a `unique` check keeps them on one side."
             )
@@ -229,4 +222,4 @@ class Plan:
         except AssayError as error:
             self.study["checks_holdout"] = False
             reason = str(error).removeprefix("study: ")
-            self._remarks.append(f"The holdout is not checked: {reason}")
+            self.remarks.append(f"The holdout is not checked: {reason}")

@@ -1,21 +1,33 @@
 """Writes a study's decisions down as a recipe, which `assay.apply` carries out."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from assay.ablation.plan import Plan
 from assay.ablation.scoreboard import Scoreboard
+from assay.ablation.settings import with_table_named
 from assay.runtime.macros import call, render
 
 FORMAT = 1
 Check = dict[str, Any]
 
 
-def written_checks(plan: Plan) -> list[Check]:
-    """The study's checks as their user wrote them, one for each column, each with its name."""
-    return list(_one_by_one(plan.settings.get("checks") or [], plan.study["checks"], plan.folder))
+def written_checks(checks: Sequence[Mapping[str, Any]], folder: Path | None) -> list[Check]:
+    """Checks as their user wrote them, but one for each column, and each with its name."""
+    written = []
+    for item in checks:
+        parsed = call("_checks", [with_table_named(item)], "study")
+        is_several = "columns" in item and parsed[0].get("column")
+        for check in parsed:
+            own = {"name": check["name"]} | ({"column": check["column"]} if is_several else {})
+            dropped = {*own, "columns"} if is_several else own.keys()
+            rest = {name: value for name, value in item.items() if name not in dropped}
+            if "in_table" in rest:
+                rest["in_table"] = _from_anywhere(rest["in_table"], folder)
+            written.append(own | rest)
+    return written
 
 
 def learned_values(plan: Plan, board: Scoreboard) -> dict[str, object]:
@@ -75,22 +87,6 @@ def _repair(repair: Mapping[str, Any], learned: object) -> dict[str, object]:
         )
     written = {"value": {"value": repair["value"]}, "expr": {"expr": repair["sql"]}}
     return {"repair": written.get(repair["kind"], repair["kind"])}
-
-
-def _one_by_one(given: Any, parsed: list[Check], folder: Path | None) -> Iterator[Check]:
-    remaining = iter(parsed)
-    for item in given:
-        first = next(remaining)
-        several = "columns" in item and first.get("column")
-        columns = call("_columns", item["columns"], "study", "columns") if several else [None]
-        for check in [first, *(next(remaining) for _ in columns[1:])]:
-            own = {"name": check["name"]} | ({"column": check["column"]} if several else {})
-            rest = {
-                k: v for k, v in item.items() if k not in own and not (several and k == "columns")
-            }
-            if "in_table" in rest:
-                rest["in_table"] = _from_anywhere(rest["in_table"], folder)
-            yield own | rest
 
 
 def _from_anywhere(lookup: object, folder: Path | None) -> object:

@@ -28,6 +28,8 @@ class AblationResult:
     """The primary metric, on which decisions are made."""
     higher_is_better: dict[str, bool]
     """For each metric that gets verdicts."""
+    tolerance: float | None
+    """The change in the primary metric that counts as negligible."""
     notes: list[str]
     reused: int
     """How many evaluations came from the cache."""
@@ -45,10 +47,12 @@ class AblationResult:
         self._board, self._session, self._steps = board, board.session, board.steps
         self._inputs = list(plan.session.inputs)
         self._title, self._key = plan.title, plan.key
-        self._checks, self._values = written_checks(plan), learned_values(plan, board)
+        self._checks = written_checks(plan.settings.get("checks") or [], plan.folder)
+        self._values = learned_values(plan, board)
+        self.tolerance = board.ablation["tolerance"]
         self.metric, self.higher_is_better = board.ablation["metric"], board.higher_is_better
         self.reused, self.trained = reused, trained
-        self.notes = [*plan.remarks, *(notes or []), *self._remarks()]
+        self.notes = [*plan.notes, *plan.remarks, *(notes or []), *self._remarks()]
 
     @cached_property
     def plan(self) -> Relation:
@@ -111,9 +115,9 @@ class AblationResult:
     @cached_property
     def recipe(self) -> dict[str, Any] | None:
         """The decisions with their checks and learned values, for `assay.apply`."""
-        if "decisions" not in self._steps:
+        if self._checks and "decisions" not in self._steps:
             return None
-        decisions = self._session.rows(f"from {self._steps['decisions']}")
+        decisions = self._session.rows(f"from {self._steps['decisions']}") if self._checks else []
         return recipe(self._board.study, self._key, self._checks, decisions, self._values)
 
     def suggest_thresholds(self, tolerance: float) -> Relation:
@@ -125,19 +129,24 @@ class AblationResult:
         with whole_file(Path(path), self._inputs) as scratch:
             scratch.write_text(self._page, encoding="utf-8")
 
-    def write(self, folder: str | os.PathLike[str], files: Mapping[str, str] | None = None) -> None:
-        """Write every table as Parquet, the recipe, the report and any text `files` to a folder."""
+    def write(self, folder: str | os.PathLike[str], files: Mapping[str, Any] | None = None) -> None:
+        """Write every table as Parquet, the recipe and the report into a folder.
+
+        `files` has further texts or Arrow tables, by the names of their files.
+        """
         from assay.io.yaml_files import to_yaml
 
-        texts = {**(files or {}), "report.html": self._page}
-        if self.recipe is not None:
-            texts["recipe.yml"] = to_yaml(_writable(self.recipe), _RECIPE_HEADING)
+        contents: dict[str, Any] = {f"{name}.parquet": rows for name, rows in self.tables.items()}
+        contents |= {**(files or {}), "report.html": self._page}
+        if self.recipe is not None and (self._checks or files):
+            contents["recipe.yml"] = to_yaml(_writable(self.recipe), _RECIPE_HEADING)
         with whole_folder(Path(folder), self._inputs, last="report.html") as scratch:
-            for name, table in self.tables.items():
-                source = self._session.register(table)
-                copy(self._session, f"from {source}", scratch / f"{name}.parquet", "parquet")
-            for name, text in texts.items():
-                (scratch / name).write_text(text, encoding="utf-8")
+            for name, content in contents.items():
+                if isinstance(content, str):
+                    (scratch / name).write_text(content, encoding="utf-8")
+                else:
+                    source = self._session.register(content)
+                    copy(self._session, f"from {source}", scratch / name, "parquet")
 
     @cached_property
     def tables(self) -> Mapping[str, Relation]:

@@ -38,11 +38,18 @@ class Run:
         self.trainer = Trainer(hook, identity, self.tasks, self.board)
 
     def evaluate(
-        self, executor: Executor, width: int, cache: Path | None = None, reuse: bool = True
+        self,
+        executor: Executor,
+        width: int,
+        cache: Path | None = None,
+        reuse: bool = True,
+        relative_tolerance: float | None = None,
     ) -> None:
-        """Fill the scoreboard."""
+        """Fill the scoreboard. See `Scoreboard.set_tolerance` for a relative one."""
         with self.trainer.working(executor, width, cache, reuse):
             done = self._first_round()
+            if relative_tolerance:
+                self.board.set_tolerance(relative_tolerance)
             while wanted := [one for one in self._wanted() if one not in done]:
                 self.board.add(self.trainer.train(wanted))
                 done.update(wanted)
@@ -127,9 +134,10 @@ def run_study(
     executor: Executor | None = None,
     cache: Path | None = None,
     reuse: bool = True,
+    relative_tolerance: float | None = None,
 ) -> AblationResult:
     with run_of(plan) as run, executing(workers, pool, executor) as (executor, width):
-        run.evaluate(executor, width, cache, reuse)
+        run.evaluate(executor, width, cache, reuse, relative_tolerance)
     trainer = run.trainer
     notes = run.notes + trainer.notes
     return AblationResult(plan, run.board, notes, trainer.reused, trainer.trained)

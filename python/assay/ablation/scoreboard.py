@@ -81,6 +81,21 @@ class Scoreboard:
         inputs = given, self._given["versions"], None, self._given.get("holdout"), folds
         self.session.rows(self.steps.render("_score_faults", *inputs, aligned=aligned))
 
+    def set_tolerance(self, share: float) -> None:
+        """To a share of the full table's distance from a perfect score, which is 0 or 1."""
+        metric = self.ablation["metric"]
+        inputs = map(self.steps.get, ("scores", "versions", "holdout"))
+        evaluations = self.steps.render("_ablation_evaluations", *inputs)
+        (row,) = self.session.rows(
+            f"select avg(value) as score from ({evaluations})"
+            f" where version = 'full' and metric = {literal(metric)}"
+        )
+        if row["score"] is not None:
+            perfect = (
+                1 if self.higher_is_better.get(metric) and not metric.startswith("neg_") else 0
+            )
+            self.ablation["tolerance"] = float(f"{share * abs(perfect - row['score']):.2g}") or None
+
     def wanted(self, ignores_seed: bool) -> list[tuple[str, int, int | None]]:
         """The evaluations that could still change a verdict."""
         inputs = map(self.steps.get, ("scores", "versions", "holdout"))

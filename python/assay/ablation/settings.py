@@ -29,7 +29,7 @@ def validated(settings: Settings, checks: object = None, dialect: str = "duckdb"
         ablation["target"] = getattr(settings["ablation"].get("evaluate"), "target", None)
     checks = checks or settings.get("checks")
     if checks is settings.get("checks") and isinstance(checks, list | tuple):
-        checks = [_with_table_named(check) for check in checks]
+        checks = [with_table_named(check) for check in checks]
     key = settings.get("key") or POSITION
     plain = {**settings, "table": None, "key": key, "checks": checks, "ablation": ablation}
     study: dict[str, Any] = call("_study", plain, dialect=dialect)
@@ -63,7 +63,7 @@ def _described(evaluate: object) -> object:
     return None
 
 
-def _with_table_named(check: object) -> object:
+def with_table_named(check: object) -> object:
     if not isinstance(check, Mapping) or "in_table" not in check:
         return check
     lookup = check["in_table"] if isinstance(check["in_table"], Mapping) else {}

@@ -1,7 +1,5 @@
 """The commands that run a study file."""
 
-import math
-import textwrap
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -93,7 +91,7 @@ def ablate(
         raise
     if resume:
         say(f"Reused {result.reused:,} stored evaluations.", err=True)
-    _give(run, result, folder, report)
+    give_result(run, result, folder, report)
 
 
 @table_command(without=["out", "sql"])
@@ -147,7 +145,7 @@ def load_results(
     from assay.ablation import exports
 
     result = exports.load_results(_lay_out(run, study), results, _opener(run))
-    _give(run, result, folder, report)
+    give_result(run, result, folder, report)
 
 
 def _lay_out(run: Invocation, study: Path) -> "Plan":
@@ -204,69 +202,25 @@ def _show_plan(rows: Rows) -> None:
     say(f"{sum(row['evaluations'] for row in rows):,} evaluations in all.")
 
 
-def _give(
-    run: Invocation, result: "AblationResult", folder: Path | None, report: Path | None
+def give_result(
+    run: Invocation,
+    result: "AblationResult",
+    folder: Path | None,
+    report: Path | None,
+    files: Mapping[str, Any] | None = None,
 ) -> None:
+    """Write a result where it was asked for, with any further `files`, and print it."""
     if folder:
-        result.write(folder)
+        result.write(folder, files)
     if report:
         result.report(report)
     if run.format == "text":
-        _show_result(result)
+        from assay.cli.findings import show_findings
+
+        show_findings(result.findings())
     else:
         run.emit(f"from {run.session.register(result.effects.to_arrow_table())}", report=True)
     for note in result.notes:
         say(note, err=run.format != "text")
     for path in filter(None, [folder, report]):
         say(f"Wrote {path}", err=True)
-
-
-def _show_result(result: "AblationResult") -> None:
-    from assay.reports.advice import advice
-
-    findings = result.findings()
-    for metric in findings.metrics:
-        better = {True: "higher is better", False: "lower is better", None: "no direction given"}
-        direction = better[findings.higher_is_better.get(metric)]
-        effects = findings.effects(metric)
-        largest = max((abs(effect["delta"]) for effect in effects), default=0)
-        print_rows(
-            [_effect_line(effect, largest) for effect in effects],
-            f"{metric} ({direction}), {findings.repeats} repeats",
-        )
-        say("")
-    for name, columns in _FURTHER.items():
-        if rows := findings.rows(name, metric=result.metric):
-            print_rows([{column: row[column] for column in columns} for row in rows], name.title())
-            say("")
-    for piece in advice(findings):
-        for line in textwrap.wrap(
-            f"{piece.subject}: {piece.action}. {piece.sentence}", 96, subsequent_indent="  "
-        ):
-            say(line)
-
-
-_FURTHER = {
-    "shapley": ("check_name", "value", "low", "high", "share"),
-    "thresholds": ("check_name", "series", "slope", "warn", "error", "reason"),
-}
-
-
-def _effect_line(effect: Mapping[str, Any], largest: float) -> dict[str, object]:
-    """Differences are shown to four digits of the `largest`, so that their points line up."""
-    places = min(max(0, 3 - math.floor(math.log10(largest or 1))), 10)
-
-    def figure(value: float | None, sign: str = "") -> str:
-        return "-" if value is None else f"{value:{sign}z.{places}f}"
-
-    p = effect["p_adjusted"]
-    return {
-        "variant": effect["variant"],
-        "removed": effect["n_removed"],
-        "score": figure(effect["mean"]),
-        "vs full": figure(effect["delta_vs_full"], "+"),
-        "vs control": figure(effect["delta"], "+"),
-        "95% CI": f"{figure(effect['low'], '+')} to {figure(effect['high'], '+')}",
-        "p (Holm)": None if p is None else "<0.001" if p < 0.001 else f"{p:.3f}",
-        "verdict": effect["verdict"],
-    }

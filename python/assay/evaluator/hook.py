@@ -73,6 +73,10 @@ class SklearnEvaluator:
         settings = [self.target, self.features, self.estimator, self._task, self._weight]
         return [versions, *settings, scorers]
 
+    def predicts_classes(self, rows: pa.Table) -> bool:
+        """Whether it would take the target of these rows for a class."""
+        return self._is_classifying(known_targets(rows, self.target, "table"))
+
     def prepare(
         self,
         train: pa.Table,
