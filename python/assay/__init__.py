@@ -8,6 +8,7 @@ from assay.runtime.errors import AssayError
 if TYPE_CHECKING:
     from assay.ablation.result import AblationResult
     from assay.ablation.study import Ablation, Matched, Stratified
+    from assay.api.audit import audit
     from assay.api.checks import check, check_summary
     from assay.api.comparisons import calibration, changed_items, compare, replicate_spread
     from assay.api.cross_validation import cv
@@ -36,6 +37,7 @@ _MODULES = {
     "api.performance": ["performance"],
     "api.slices": ["weak_slices"],
     "api.parts": ["parts"],
+    "api.audit": ["audit"],
     "api.rollups": ["rollup", "worst_stratum"],
     "api.sampling": ["folds", "quotas", "sample", "split"],
     "io.sources": ["Csv", "Postgres", "Workbook"],
@@ -51,6 +53,7 @@ __all__ = [
     "Stratified",
     "Workbook",
     "apply",
+    "audit",
     "calibration",
     "changed_items",
     "check",

@@ -21,4 +21,5 @@ MODULES = {
     "apply": "recipes",
     "performance": "performance",
     "weak-slices": "slices",
+    "audit": "audit",
 }
