@@ -85,7 +85,8 @@
             '(select id, row_number() over (order by ' ~ assay._sort_term('name', true) ~ ') as place from assay_few) as a', '29'),
         ('_packed_row', 'sum(id)', '(select ' ~ assay._unpacked_row('packed')
             ~ ' from (select ' ~ assay._packed_row('assay_few') ~ ' as packed from assay_few) as a) as b', '10'),
-        ('_row_text', 'count(distinct spelled)', '(select ' ~ assay._row_text('assay_few') ~ ' as spelled from assay_few) as a', '4'),
+        ('_fingerprint', 'count(distinct fingerprint)', '(' ~ assay._fingerprint('assay_few') ~ ' union all '
+            ~ assay._fingerprint('(select id, part, upper(name) as name from assay_few)') ~ ') as a', '2'),
         ('_row_as_json', 'min(spelled)', '(select ' ~ assay._row_as_json('assay_few') ~ ' as spelled from assay_few) as a', '{"id":1,"part":1,"name":"b"}'),
         ('_columns_beside', 'sum(id)', '(select ' ~ assay._columns_beside(['fold'], 'folds') ~ ' from assay_few) as a', '10'),
         ('_identifier', 'max(' ~ assay._identifier('select') ~ ')', '(select id as ' ~ assay._identifier('select') ~ ' from assay_few) as a', '4')] %}

@@ -20,16 +20,10 @@ with assay_planned as (
     select version, n_removed, n_drawn, signature from {{ versions }} where note is null
 )
 
-select 'p' || substr(md5({{ assay._literal(local_md5(tojson(settings))) }}
-    {%- for relation in [training, '(select assay_row, fold from ' ~ held_out ~ ')' if ablation.folds else holdout, 'assay_planned'] if relation %}
-    || ' ' || ({{ assay._fingerprint(relation) }})
-    {%- endfor %}), 1, 20) as plan_id
-{%- endmacro %}
+{%- set parts = [assay._literal(local_md5(tojson(settings)))] %}
+{%- for relation in [training, '(select assay_row, fold from ' ~ held_out ~ ')' if ablation.folds else holdout, 'assay_planned'] if relation %}
+    {%- do parts.append('(' ~ assay._fingerprint(relation) ~ ')') %}
+{%- endfor %}
 
-
-{# One text that changes with any value in a relation, and not with the order of its rows. #}
-{% macro _fingerprint(relation) -%}
-{%- set number = assay._md5_number(assay._row_text('assay_whole')) -%}
-select {{ assay._text('coalesce(sum(cast(' ~ number ~ ' as decimal(28, 0))), 0)') }} as fingerprint
-from {{ relation }} as assay_whole
+select 'p' || substr({{ assay._md5(parts | join("\n    || ' ' || ")) }}, 1, 20) as plan_id
 {%- endmacro %}

@@ -16,12 +16,19 @@
 {% macro default___unpacked_row(column) %}{% do return(column ~ '.*') %}{% endmacro %}
 
 
-{# Every value of the row as one text, in the engine's own spelling. #}
-{% macro _row_text(alias, types=none) %}
-    {% do return(adapter.dispatch('_row_text', 'assay')(alias, types)) %}
+{# A select of one text, `fingerprint`, that changes with any value in a relation and not with the order of its rows. #}
+{% macro _fingerprint(relation) %}
+    {% do return(adapter.dispatch('_fingerprint', 'assay')(relation)) %}
 {% endmacro %}
 
-{% macro default___row_text(alias, types) %}{% do return(assay._row_as_json(alias, types)) %}{% endmacro %}
+{% macro default___fingerprint(relation) -%}
+{%- set number = assay._md5_number(adapter.dispatch('_row_text', 'assay')('assay_whole')) -%}
+select {{ assay._text('coalesce(sum(cast(' ~ assay._set_apart(number) ~ ' as decimal(28, 0))), 0)') }} as fingerprint
+from {{ relation }} as assay_whole
+{%- endmacro %}
+
+{# Every value of the row as one text, in the engine's own spelling. #}
+{% macro default___row_text(alias) %}{% do return(assay._row_as_json(alias)) %}{% endmacro %}
 
 
 {# The row as JSON, which is nearly the same text on every engine. #}

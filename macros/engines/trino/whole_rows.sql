@@ -23,3 +23,10 @@
     {% endfor %}
     {% do return('json_format(cast(' ~ ('row(' ~ columns | join(',\n        ') ~ ')' if types else '(select ' ~ alias ~ '.*)') ~ ' as json))') %}
 {% endmacro %}
+
+
+{# checksum() takes a row of any types, which no cast to text does. #}
+{% macro trino___fingerprint(relation) -%}
+select coalesce(to_hex(checksum(assay_values)), '0') as fingerprint
+from (select (select assay_whole.*) as assay_values from {{ relation }} as assay_whole) as assay_packed
+{%- endmacro %}
