@@ -45,7 +45,7 @@
 
 {# The bigint that a value's _as_text spells (`7`, `-7`, but not `007`), or else the md5 number of that text. #}
 {% macro _value_number(sql, column_type=none) %}
-    {% set kind, text = assay._known_kind(column_type), assay._set_apart(assay._as_text(sql, column_type)) %}
+    {% set kind, text = assay._known_kind(column_type), assay._on_own_lines(assay._as_text(sql, column_type)) %}
     {% if kind == 'integer' and not modules.re.match('u?huge|ubig', column_type.type | default('huge') | lower) %}
         {% do return(assay._bigint(sql)) %}
     {% elif kind in ['boolean', 'date', 'timestamp', 'timestamptz'] %}

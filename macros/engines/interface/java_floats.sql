@@ -1,7 +1,7 @@
 {# _as_text of a float, for engines that run on Java. `number` is the float as a double, `printed` is Java's text for it,
    and `is_single` says whether it has 32 bits. `format` is the engine's function for Java's String.format. #}
 {% macro _java_float_text(number, printed, is_single, format) -%}
-    {%- set number = assay._set_apart(number) -%}
+    {%- set number = assay._on_own_lines(number) -%}
     {%- set read = 'try_cast(' ~ printed ~ ' as double)' -%}
     {%- set shortest -%}
         element_at(filter(transform(sequence(0, 16),

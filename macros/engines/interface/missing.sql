@@ -8,7 +8,7 @@
 {# `result`, or NULL where `sql` is NaN. #}
 {% macro _unless_nan(sql, result, column_type=none) %}
     {% set is_nan = assay._nan_test(sql, column_type) %}
-    {% do return('(case when not ' ~ is_nan ~ ' then ' ~ assay._set_apart(result) ~ ' end)' if is_nan else '(' ~ result ~ ')') %}
+    {% do return('(case when not ' ~ is_nan ~ ' then ' ~ assay._on_own_lines(result) ~ ' end)' if is_nan else '(' ~ result ~ ')') %}
 {% endmacro %}
 
 

@@ -20,5 +20,5 @@
 
 {# Text that ends in a fraction, without the zeros at its end: 1.50 is 1.5, and 2.00 is 2. `group` names the first bracket's match. #}
 {% macro _without_last_zeros(text, group) -%}
-    regexp_replace({{ assay._set_apart(text) }}, '([.][0-9]*[1-9])0+$|[.]0+$', {{ assay._literal(group) }})
+    regexp_replace({{ assay._on_own_lines(text) }}, '([.][0-9]*[1-9])0+$|[.]0+$', {{ assay._literal(group) }})
 {%- endmacro %}

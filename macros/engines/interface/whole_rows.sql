@@ -23,7 +23,7 @@
 
 {% macro default___fingerprint(relation) -%}
 {%- set number = assay._md5_number(adapter.dispatch('_row_text', 'assay')('assay_whole')) -%}
-select {{ assay._text('coalesce(sum(cast(' ~ assay._set_apart(number) ~ ' as decimal(28, 0))), 0)') }} as fingerprint
+select {{ assay._text('coalesce(sum(cast(' ~ assay._on_own_lines(number) ~ ' as decimal(28, 0))), 0)') }} as fingerprint
 from {{ relation }} as assay_whole
 {%- endmacro %}
 

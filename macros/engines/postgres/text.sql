@@ -8,7 +8,7 @@
         'decimal': 'nullif(' ~ assay._without_last_zeros(text, '\\1') ~ ", 'NaN')",
         'date': '(' ~ iso ~ ')',
         'timestamp': 'replace(' ~ iso ~ ", 'T', ' ')",
-        'timestamptz': 'replace(to_json(' ~ assay._set_apart(instant) ~ ") #>> '{}', 'T', ' ')",
+        'timestamptz': 'replace(to_json(' ~ assay._on_own_lines(instant) ~ ") #>> '{}', 'T', ' ')",
         'interval': assay._postgres_under('IntervalStyle', " = 'postgres'", 'postgres', sql, text),
     }, text) ~ ' collate "C")') %}
 {% endmacro %}
