@@ -52,7 +52,8 @@ assay_explained as (
                 then 'About ' || {{ assay._text('needed') }} || ' scored rows would settle it, and more repeats would not. {{ more_rows }}.'
             when is_screened = 1 and (tolerance is null or needed is null) and abs(delta) > 3 * se
                 then 'It was given no control, since repeats are spent on the primary metric. Name this one as metric, or fix the repeats.'
-            when needed is not null then 'About ' || {{ assay._text('needed') }} || ' repeats would settle it.'
+            when needed is not null
+                then 'About ' || {{ assay._text('needed') }} || ' repeats would settle it.{{ ' Give repeats that number in place of auto.' if ablation.auto }}'
             else 'The change is too small beside chance for more repeats or rows to settle it.'
                 || case when tolerance is null then ' Give a tolerance to learn whether it is negligible.' else '' end end
         {%- if ablation.holdout_kind not in ['share', 'folds'] %}

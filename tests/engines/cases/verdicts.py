@@ -7,13 +7,13 @@ from tests.ablation.worlds import version_row
 from tests.engines.case import Query, spelled
 
 RANDOM = np.random.default_rng(0)
-N = 90
+N = 48
 SICK, SITE = RANDOM.random(N) < 0.5, np.array(["x", "it's", "x"] * (N // 3))
 # The skill of each version, and its repeats as `auto` might leave them.
-TRAINED = {"full": (1, 10), "a": (6, 10), "not_a": (1, 10), "b": (1, 2), "fix": (5, 5)}
+TRAINED = {"full": (1, 5), "a": (6, 5), "not_a": (1, 5), "b": (1, 2), "fix": (5, 5)}
 
 
-def _numbers(spread, most=10):
+def _numbers(spread, most=5):
     return {
         name: 0.5 + skill / 20 + RANDOM.normal(0, spread, min(most, repeats))
         for name, (skill, repeats) in TRAINED.items()
@@ -53,13 +53,13 @@ TABLES = {
     ),
     "verdict_cells": pa.table(
         {
-            "assay_row": [*range(60), *range(40, N)],
-            "grain": ["id"] * 110,
-            "stratum": ["low"] * 60 + ["high"] * 50,
+            "assay_row": [*range(30), *range(20, N)],
+            "grain": ["id"] * 58,
+            "stratum": ["low"] * 30 + ["high"] * 28,
         }
     ),
 }
-AUTO = {"auto": True, "repeats": 20, "tolerance": 0.01, "min_n": 20}
+AUTO = {"auto": True, "repeats": 20, "tolerance": 0.01, "min_n": 15}
 PREDICTIONS = AUTO | {
     "holdout_kind": "share",
     "holdout": {"group": "home"},
