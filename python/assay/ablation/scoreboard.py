@@ -165,10 +165,10 @@ def long_form(scored: Iterable[Scored], predicts: bool) -> pa.Table:
 
 
 def _within_limit_of(session: Session) -> dict[str, str]:
-    """The data and the scores are in two databases, and a limit on memory is for both."""
+    """A limit on memory is shared in thirds: the data's database, the scores', and the frames."""
     limit = session.settings.get("memory_limit")
     if limit is None:
         return {}
-    (row,) = session.rows(f"select parse_formatted_bytes({literal(limit)}) // 2 as half")
-    session.execute(f"set memory_limit = '{row['half']}B'")
-    return {"memory_limit": f"{row['half']}B"}
+    (row,) = session.rows(f"select parse_formatted_bytes({literal(limit)}) // 3 as part")
+    session.execute(f"set memory_limit = '{row['part']}B'")
+    return {"memory_limit": f"{row['part']}B"}
