@@ -11,6 +11,7 @@
 {%- set parts = request.parts | length -%}
 {%- set quotas = assay._each_part(parts, 'assay_quota_#') -%}
 {%- set rounds = 12 if request.labels else 9 -%}
+{%- set steps -%}
 -- Only the first groups of each tier may move, which bounds the work.
 -- A group also counts once towards the size of its part.
 assay_mix_members as (
@@ -47,16 +48,14 @@ assay_mix_0 as {{ assay._materialized() }} (
         sqrt({{ assay._double('1 + sum(case when assay_cell is null then 0\n            else '
             ~ assay._bigint('ceil(assay_weight * assay_count * assay_count)') ~ ' end) over (partition by assay_number)') }}) as assay_norm
     from assay_mix_counts
-),
-{%- for round in range(1, rounds + 1) %}
-
-{{ assay._mix_round_steps(parts, round, 'assay_late' if round > rounds - 2 else 'assay_early', parts > 2 and round > rounds - 3) }},
-{%- endfor %}
-
--- The moves that even out the mix.
-assay_mix_moves as (
-    select assay_number, assay_part as assay_new_part from assay_mix_{{ rounds }} where assay_cell is null
 )
+{%- for round in range(1, rounds + 1) %},
+
+{{ assay._mix_round_steps(parts, round, 'assay_late' if round > rounds - 2 else 'assay_early', parts > 2 and round > rounds - 3) }}
+{%- endfor %}
+{%- endset -%}
+{{ assay._chain(steps, 'The moves that even out the mix.', 'assay_mix_moves',
+    'select assay_number, assay_part as assay_new_part from assay_mix_' ~ rounds ~ ' where assay_cell is null') }}
 {%- endmacro %}
 
 

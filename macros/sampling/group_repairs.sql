@@ -47,7 +47,7 @@ assay_size_cells as (
     select assay_number, assay_hash, assay_group_size, assay_part, assay_movable,
         sum(assay_group_size) over assay_cell_part as assay_held,
         sum(assay_group_size) over assay_cell_part - {{ assay._of_part(parts, 'assay_quota') }} as assay_excess,
-        row_number() over (assay_cell_part order by assay_movable desc, {{ smallest }}) as assay_rank
+        row_number() over (partition by assay_cell, assay_part order by assay_movable desc, {{ smallest }}) as assay_rank
     from {{ placed }}
     window assay_cell_part as (partition by assay_cell, assay_part)
 ),
@@ -113,7 +113,7 @@ assay_vacancy_queue as (
 
 -- The turn of each spare group, and the parts that are empty.
 assay_vacancy_turns as (
-    select *, sum(assay_spare) over (assay_queued order by {{ smallest }} rows unbounded preceding) - 1 as assay_point,
+    select *, sum(assay_spare) over (partition by assay_queue order by {{ smallest }} rows unbounded preceding) - 1 as assay_point,
         {{ assay._each_part(parts, 'least(assay_due_#, min(case when assay_part = # then 0 else 1 end) over assay_queued) as assay_need_#') }}
     from assay_vacancy_queue
     window assay_queued as (partition by assay_queue)

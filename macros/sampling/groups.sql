@@ -112,6 +112,8 @@ assay_label_members as (
 {% macro _line_steps(request, tiers) %}
 {%- set tier = 'partition by assay_cell, assay_tier' -%}
 {%- set run = request.parts | length if request.macro == 'folds' else 10 -%}
+{%- set in_run = tier ~ ', ' ~ assay._whole_division('assay_turn - 1', run) -%}
+{%- set steps -%}
 -- The groups that a cell leads stand for all its rows, so their lengths add up to its size.
 assay_group_led as (
     select assay_group_cells.*, {{ 'assay_old_part' if request.previous else 'cast(null as integer)' }} as assay_part,
@@ -143,19 +145,19 @@ assay_group_ranked as (
 -- Each run of {{ run }} groups is shuffled, and spread over the whole line.
 assay_group_spread as (
     select *, {{ assay._whole_division(
-        '(row_number() over (assay_run order by assay_hash % 65536, assay_number) - 1) * 4294967296 + assay_hash', '\n        count(*) over assay_run') }} as assay_place
+        '(row_number() over (' ~ in_run ~ '\n        order by assay_hash % 65536, assay_number) - 1) * 4294967296 + assay_hash',
+        '\n        count(*) over (' ~ in_run ~ ')') }} as assay_place
     from assay_group_ranked
-    window assay_run as ({{ tier }}, {{ assay._whole_division('assay_turn - 1', run) }})
-),
-
--- Twice the middle of each group, on a line twice as long as its tier.
-assay_group_tier_0 as (
-    select *,
+)
+{%- endset -%}
+{%- set select -%}
+select *,
         {{ assay._bigint('2 * sum(assay_length) over (' ~ tier ~ ' order by assay_place, assay_number rows unbounded preceding)') }}
             - assay_length as assay_middle,
         {{ assay._bigint('2 * sum(assay_length) over (' ~ tier ~ ')') }} as assay_line
     from assay_group_spread
-)
+{%- endset -%}
+{{ assay._chain(steps, 'Twice the middle of each group, on a line twice as long as its tier.', 'assay_group_tier_0', select) }}
 {%- endmacro %}
 
 
@@ -166,7 +168,8 @@ assay_group_tier_0 as (
 assay_group_needs_{{ tier }} as (
     select *,
         {{ assay._each_part(parts, 'greatest(assay_quota_# - '
-            ~ assay._bigint('sum(case when assay_part = # then assay_length else 0 end) over (partition by assay_cell)') ~ ', 0)\n            as assay_need_#') }}
+            ~ assay._bigint('sum(case when assay_part = # then assay_length else 0 end) over (partition by assay_cell)')
+            ~ ', 0)\n            as assay_need_#') }}
     from assay_group_tier_{{ tier - 1 }}
 ),
 

@@ -16,13 +16,14 @@ assay_order_blocks as {{ assay._materialized() }} (
 -- Twice the middle of each block, on a line twice as long as the stratum.
 assay_order_line as (
     select *,
-        {{ assay._bigint('2 * sum(assay_count) over (assay_sorted rows unbounded preceding)') }} - assay_count as assay_middle,
+        {{ assay._bigint('2 * sum(assay_count) over assay_sorted') }} - assay_count as assay_middle,
         {{ assay._bigint('2 * sum(assay_count) over (partition by ' ~ columns ~ ')') }} as assay_line,
-        row_number() over assay_sorted as assay_block,
+        count(*) over assay_sorted as assay_block,
         count(*) over (partition by {{ columns }}) as assay_blocks
     from assay_order_blocks
     window assay_sorted as (partition by {{ columns }} order by
-        {{ terms | join(',\n        ') }})
+        {{ terms | join(',\n        ') }}
+        rows unbounded preceding)
 ),
 
 -- The part in which each middle falls.

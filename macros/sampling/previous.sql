@@ -8,6 +8,7 @@
 {%- endfor -%}
 {%- set count = texts | length -%}
 {%- set output = assay._as_text(assay._identifier(request.output), assay._find_column(request.output, request.previous_types)) -%}
+{%- set steps -%}
 -- The keys and the parts of the earlier result.
 assay_old_rows as {{ assay._not_materialized() }} (
     select {% for name, sql in assay._key_columns(request.key, request.previous_types).items() %}{{ sql }} as {{ name }},
@@ -64,17 +65,17 @@ assay_old_alike as (
     select *, min(assay_part) over assay_alike as assay_alike_part, max(assay_last_part) over assay_alike as assay_alike_last_part
     from assay_old_forms
     window assay_alike as (partition by assay_form, case when assay_form is null then assay_number end)
-),
-
--- Whether a key is still in the table, and the part that it had.
-assay_draw_previous as {{ assay._materialized() }} (
-    select assay_number as assay_old_number, assay_present, assay_spelling_1,
+)
+{%- endset -%}
+{%- set select -%}
+select assay_number as assay_old_number, assay_present, assay_spelling_1,
         max(assay_present) over (partition by assay_form, case when assay_form is null then assay_number end) as assay_found,
         case when assay_part < assay_last_part or (assay_present = 1 and assay_alike_part < assay_alike_last_part) then
             {{ assay._fail(shown + [' in more than one part. Keep it in one, or draw afresh without previous.']) }}
         else assay_alike_part end as assay_old_part
     from assay_old_alike
-)
+{%- endset -%}
+{{ assay._chain(steps, 'Whether a key is still in the table, and the part that it had.', 'assay_draw_previous', select, assay._materialized()) }}
 {%- endmacro %}
 
 
