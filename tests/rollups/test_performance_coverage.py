@@ -1,6 +1,6 @@
 """How often the intervals of `performance` hold the truth. docs/statistics.md gives the figures.
 
-`TRIALS=4000 pytest -s` on this file prints them.
+`TRIALS=1500 pytest -s` on this file prints them.
 """
 
 import os
