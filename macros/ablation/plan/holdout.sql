@@ -19,7 +19,7 @@ from {{ assay._source(source, study.place) }}
 
 {% macro _sides(rows, study, folds) -%}
 {%- set holdout, types = study.ablation.holdout, assay._column_types(assay._typed(rows, study)) -%}
-{%- set columns, passed, named = {'assay_row': 'assay_row'}, {}, {'by': {}, 'order_by': {}} -%}
+{%- set columns, passed, named = {'assay_row': 'assay_row'}, {'assay_row': 'any'}, {'by': {}, 'order_by': {}} -%}
 {#- Only these columns are passed on, as the table may have a `split` or a `fold` of its own. #}
 {%- for name in study.key + assay._columns(holdout.get('group'), study.place, 'holdout.group') + (holdout.get('bins') or {}) | list -%}
     {%- do columns.update({assay._identifier(name): assay._identifier(name)}) -%}
