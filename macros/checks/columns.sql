@@ -36,7 +36,7 @@
    ['number', decimal mark] and ['timestamp', none] for text that holds those; ['zone', name] for a frame's own time zone;
    ['written', column] where that other column has a file's own text for it. #}
 {% macro _check_readings(readings, place) %}
-    {% for reading in assay._known_keys(readings, readings, place, 'read_as').values() %}
+    {% for reading in assay._known_keys(readings, readings if readings is mapping else ['the columns'], place, 'read_as').values() %}
         {% do assay._one_of(assay._list(reading, place, 'each item of read_as', 2, 2)[0], ['number', 'timestamp', 'zone', 'written'], place, 'read_as') %}
     {% endfor %}
     {% do return(dict(readings)) %}

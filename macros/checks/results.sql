@@ -63,9 +63,9 @@
 {% endmacro %}
 
 
-{# Whether a result is a failure. Never NULL. #}
+{# Whether a result is a failure. Never NULL. DuckDB refuses NOT over an expression that spreads *columns(...). #}
 {% macro _check_failed(check, result) %}
-    {% do return('(not coalesce(' ~ result ~ (', true))' if check.missing == 'pass' else ', false))')) %}
+    {% do return('(coalesce(' ~ result ~ (', true)' if check.missing == 'pass' else ', false)') ~ ' = false)') %}
 {% endmacro %}
 
 

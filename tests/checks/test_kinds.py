@@ -131,6 +131,7 @@ def test_several_columns(check, expected):
         ("2 * abs(\"x\") between 0 and 'inf'::double", ".X"),
         ("x is null", "X."),
         ("isnan(x)", "X."),
+        ("least(*columns('^d$')) = d", ".."),
         ("case when x > 0 then true else false end", ".X"),
         ("cast(x as decimal(5, 2)) > 0 and 'x > 0' = 'x ' || '> 0' /* x > 0 */", ".X"),
         ("extract(year from d) = 2024 and d + interval 1 day > d and d < current_date", ".."),

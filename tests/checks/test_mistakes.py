@@ -33,6 +33,8 @@ PRICE, SITE = {"column": "price"}, {"column": "site"}
         ({**PRICE, "between": ["1 hour", "5 minutes"]}, "reversed"),
         ({"column": "site.name", "gt": 0}, "there is no column 'site.name'"),
         ({"column": ["price", "site"], "in_table": {"table": TABLE, "column": "ok"}}, "2 items"),
+        ({**PRICE, "gt": dt.timedelta(1)}, "a column of durations"),
+        ({**PRICE, "gt": 0, "read_as": 5}, "must be a mapping"),
         ({**PRICE, "between": [0, None]}, "use ge or le"),
         ({**PRICE, "between": [0]}, "must hold 2 items"),
         ({**SITE, "length": [3, 2]}, "at least 3"),

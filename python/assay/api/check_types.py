@@ -225,7 +225,9 @@ def _match_values(table: Table, check: Check, values: list[Any]) -> None:
         table.session.rows(f"select len([{', '.join(casts)}])")
         return
     shown = render("_check_value_text", value)
-    if wanted != _TEXT:
+    if _DURATIONS in (sort, wanted):
+        remedy = "Compare a column of durations with a duration, such as '90 seconds'."
+    elif wanted != _TEXT:
         remedy = f"If {shown} is meant as text, put it in quotes."
     elif value in table.columns:
         remedy = f"To compare with that column, write {{column: {value}}}."
