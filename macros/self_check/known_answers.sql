@@ -50,6 +50,7 @@
         ('_integer_as_bigint', assay._value_number('whole'), '-7'),
         ('_whole_division_operator', assay._whole_division('-whole', 2), '3'),
         ('_wide_division', assay._scaled(big, big, big + 2), (big * big // (big + 2)) | string),
+        ('_wide_division', assay._scaled('-whole', 2, 3), '4'),
         ('_extreme', assay._least(['whole', 'absent', '3']) ~ ' + ' ~ assay._greatest(['whole', 'absent', '3']), '-4'),
         ('_as_number', assay._as_number('price') ~ ' = 1.5', 'true'),
         ('_spelled_number', assay._spelled_number("'1e+20'") ~ ' = 1e20 and ' ~ assay._spelled_number('city') ~ ' is null', 'true'),
