@@ -56,6 +56,11 @@ def test_cells_keep_their_values(read, book, capfd, cells, values):
     assert all(line.startswith("Note: ") for line in capfd.readouterr().err.splitlines())
 
 
+def test_text_with_a_decimal_comma_settles_the_points_in_other_text(read, book):
+    path = book(data=[["typed", "grouped", "number"], ["0,5", "1.362", 1.234]])
+    assert read(path) == {"typed": [0.5], "grouped": [1362], "number": [1.234]}
+
+
 def test_a_title_and_notes_on_other_sheets_are_passed_over(read, book, capsys):
     path = book(notes=[["Read me"]], data=[["Prices"], [], *TABLE], hidden=TABLE, empty=[])
     assert read(path) == VALUES

@@ -22,7 +22,8 @@ from assay.runtime.macros import render
 from assay.runtime.session import Session
 
 _ERRORS = {"NA": "#N/A", "Div0": "#DIV/0!", "Name": "#NAME?"}
-_WITH_COMMA = r"^-?\d{1,3}([. \x{a0}\x{202f}]\d{3})+,\d+$"
+# Text whose comma cannot be a group of thousands.
+_WITH_COMMA = r"^-?((\d{1,3}([. \x{a0}\x{202f}]\d{3})+|0|\d{4,}),\d+|\d+,(\d\d?|\d{4,}))$"
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d(?:\.\d+)?)")
 # Excel keeps a time of day, or a duration, as a moment soon after this day.
 _DAY_ZERO = "1899-12-31"
@@ -93,11 +94,16 @@ class _Sheet:
         # Numbers are written with the decimal mark of any that were typed as text.
         typed = (pc.match_substring_regex(text, _WITH_COMMA) for text in texts.columns)
         self.mark = self._given_mark or ("," if any(pc.any(t).as_py() for t in typed) else ".")
-        numbers = self._load(dtypes="float").to_arrow()
+        # A float is also parsed from text such as 1.234, but a boolean only from a real number.
+        floats, truths = (self._load(dtypes=kind).to_arrow() for kind in ("float", "boolean"))
+        numbers = [
+            pc.if_else(truth.is_valid(), number, None)
+            for number, truth in zip(floats.columns, truths.columns, strict=True)
+        ]
         columns = [
             self._column(place.absolute_index, text.to_pylist(), number.to_pylist())
             for place, text, number in zip(
-                sheet.selected_columns, texts.columns, numbers.columns, strict=True
+                sheet.selected_columns, texts.columns, numbers, strict=True
             )
         ]
         for error in errors.errors if errors else ():
@@ -120,7 +126,7 @@ class _Sheet:
         return cells
 
     def _cell(self, text: str | None, number: float | None) -> str:
-        # As text, a number has been rounded to nine places. Any other spelling was typed as text.
+        # As text, a number has been rounded to nine places. A boolean is spelled otherwise.
         if number is not None and text == f"{number:.9f}".rstrip("0").rstrip("."):
             if number.is_integer():
                 return str(text)
