@@ -8,7 +8,7 @@ import pytest
 from tests.sampling.tables import EIGHTY, column
 
 import assay
-from assay.api.parts import parts
+from assay import parts
 
 FRAME = pd.DataFrame(
     {
@@ -26,7 +26,7 @@ FRAME = pd.DataFrame(
         {},
         {"by": "kind", "key": "id", "seed": 3},
         {"by": {"low": "id < 9"}, "bins": {"when": 2}},
-        {"group": "id"},
+        {"group": pd.Index(["id"])},
         {"order_by": "when"},
     ],
 )

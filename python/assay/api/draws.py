@@ -1,5 +1,6 @@
 """Draws from an opened table, whose rows come back in their input order."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,7 +62,10 @@ def quotas_sql(table: Table, **options: Any) -> str:
 
 
 def _request(table: Table, macro: str, previous: Source, options: dict[str, Any]) -> Request:
-    keyless = not (options["key"] or options["group"] or options.get("order_by"))
+    given = [options.get(name) for name in ("key", "group", "order_by")]
+    keyless = all(
+        value is None or (isinstance(value, Sized) and len(value) == 0) for value in given
+    )
     source = typed(table.sql, table.columns)
     if keyless and table.positioned:
         if previous is not None:
