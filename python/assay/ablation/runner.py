@@ -136,7 +136,11 @@ def run_study(
     reuse: bool = True,
     relative_tolerance: float | None = None,
 ) -> AblationResult:
-    with run_of(plan) as run, executing(workers, pool, executor) as (executor, width):
+    with (
+        loaded(plan.evaluate, plan.folder) as function,
+        executing(workers, pool, executor, function) as (executor, width),
+    ):
+        run = Run(plan, function)
         run.evaluate(executor, width, cache, reuse, relative_tolerance)
     trainer = run.trainer
     notes = run.notes + trainer.notes
