@@ -118,7 +118,8 @@ select assay_number, assay_hash, assay_cell, assay_count, assay_early, assay_lat
         {{ assay._each_part(parts, 'assay_quota_#') }},
         case when assay_alone < 0 and assay_queued < 0 then assay_choice else assay_part end as assay_part
     from assay_mix_queued_{{ round }}
-    where assay_side < 0
+    {#- Unlike `< 0`, this keeps PostgreSQL from expecting fewer rows with each round, and joining them by nested loop. #}
+    where assay_side <> 1
 {%- endset -%}
 {{ assay._chain(steps, 'The moves that still lower the cost are made.', 'assay_mix_' ~ round, select, assay._materialized()) }}
 {%- endmacro %}
