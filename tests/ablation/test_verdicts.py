@@ -15,10 +15,10 @@ def reference(d, u, size, pool, per_row=None):
         (np.var(d, ddof=1) - np.var(u, ddof=1)) * min(1, (size + 10) / (other + 10))
         for d, u, other in pool
     ]
-    floor = (1 + min(1, (5 / repeats) ** 0.5)) * np.mean(shown)
+    floor = (1 + max(min(1, 5 / repeats), 1 - 1 / len(pool))) * np.mean(shown)
     variance = s2 / repeats + max(0, s2 - max(0, 1 - 2 / repeats**0.5) * u2, floor)
     luck = max(np.mean(shown), s2 - u2, 1e-9)
-    df = min(repeats - 1, int((3 + size // 10) * (1 + u2 / luck)))
+    df = min(repeats - 1, int((3 + size // 10) * (1 + u2 / luck / len(pool))))
     if per_row is not None:
         noise = np.var(per_row, ddof=1) / len(per_row)
         df = (variance + noise) ** 2 // (variance**2 / df + noise**2 / (len(per_row) - 1))

@@ -70,16 +70,15 @@ assay_differences as (
     from assay_aligned
 ),
 
--- Means and variances over repeats, where every repeat defines the metric.
+-- Means and variances over repeats. They count only where every repeat defines the metric.
 assay_over_repeats as (
     select {{ cell }}, grain, {{ assay._bigint('max(n)') }} as n, max(is_bare) as is_bare,
         max(repeats) as repeats, max(is_screened) as is_screened,
-        min(place) over (partition by metric, assay_grain_number, stratum, max(tested_as), max(control_as)) as pair, max(rounding) as rounding,
+        max(tested_as) as tested_as, max(control_as) as control_as, max(rounding) as rounding, count(d + f) as n_defined,
         avg(own_score) as mean, stddev_samp(own_score) as sd, avg(f) as delta_vs_full, avg(control_score) as control_mean, avg(d) as delta,
         var_samp(d) as s2, var_samp(u) as u2, var_samp(x) as x2, var_samp(f) as full_s2
     from assay_differences
     group by 1, 2, 3, 4, 5
-    having count(d + f) = max(repeats)
 ),
 
 -- The sums of the changes in each cell{{ ' and group' if grouped }}.
@@ -107,7 +106,8 @@ assay_over_holdouts as (
 )
 {%- endif %}
 
-select {{ cell }}, grain, pair, n, is_bare, repeats, is_screened, rounding,
+select {{ cell }}, grain, n, is_bare, repeats, is_screened, rounding,
+    min(place) over (partition by metric, assay_grain_number, stratum, tested_as, control_as) as pair,
     case when is_bare = 0 then n else {{ 'nullif((select count(*) from assay_held), 0)' if holdout else 'null' }} end as n_rows,
     mean, sd, delta_vs_full, control_mean, delta, s2, u2, x2, full_s2, row_variance, full_row_variance, row_df,
     {%- for name in ['other_delta', 'other_se'] %}
@@ -118,6 +118,7 @@ join assay_over_rows using ({{ cell }})
 {%- if ablation.holdout_kind == 'share' %}
 left join assay_over_holdouts using (place, metric)
 {%- endif %}
+where n_defined = repeats
 {%- endmacro %}
 
 

@@ -1,7 +1,13 @@
-{# CTEs from assay_contrasts to assay_variances: the three kinds of chance in an effect. #}
-{% macro _variance_steps(versions) -%}
+{# CTEs that end in assay_variances: each row of the select `contrasts`, with the three kinds of chance in its effect. #}
+{% macro _variance_steps(contrasts, versions) -%}
 {%- set cell = 'partition by metric, assay_grain_number, stratum' -%}
 {%- set smaller = 'over (' ~ cell ~ ' order by size)' -%}
+{%- set steps -%}
+-- The differences between each variant and its control.
+assay_contrasts as (
+    {{ assay._resolved_apart(contrasts) }}
+),
+
 -- Each contrast with its variant. The spread of a random removal grows with its size, here its rows plus ten.
 assay_sized as (
     select assay_contrasts.*, assay_variant.version as variant, assay_variant.n_removed, assay_variant.check_name, assay_variant.series,
@@ -18,7 +24,8 @@ assay_sized as (
 -- Each random removal that was trained weighs as much as its repeats, however many variants share it.
 assay_weighed as (
     select *, case when x2 is null then 0 else (paired_df + 1) / count(x2) over ({{ cell }}, drawn) end as weight,
-        coalesce(x2 - u2, 0) as excess
+        coalesce(x2 - u2, 0) as excess,
+        {{ assay._double('count(case when place = pair then 1 end) over (' ~ cell ~ ')') }} as n_variants
     from assay_sized
 ),
 
@@ -34,24 +41,23 @@ assay_pooled as (
     from assay_weighed
 ),
 
--- A few draws often miss a long tail, so the pooled spread counts up to twice.
+-- A few draws often miss a long tail, and many variants are judged far into it, so the pooled spread counts up to twice.
 assay_draws as (
     select *,
-        pooled_variance * (1 + least(1, sqrt(5 / (paired_df + 1)))) as chance_floor,
+        pooled_variance * (1 + greatest(least(1, 5 / (paired_df + 1)), 1 - 1 / n_variants)) as chance_floor,
         greatest(0, coalesce(x2 - greatest(0, 1 - 2 / sqrt(paired_df + 1)) * u2, 0)) as draw_variance
     from assay_pooled
 ),
 
 -- The removal of a few rows has a long tail however often it is drawn, and so few degrees of freedom.
--- Training noise has no such tail, so they grow as the share of that noise does.
+-- Training noise has no such tail, so they grow with the share of that noise, though little among many variants.
 assay_tails as (
     select *, case when size is null or greatest(pooled_variance, excess) <= 1e-3 * u2 then 1000
-        else floor(1e-7 + floor(2 + size / 10) * (1 + u2 / greatest(pooled_variance, excess))) end as tail_df
+        else floor(1e-7 + floor(2 + size / 10) * (1 + u2 / greatest(pooled_variance, excess) / n_variants)) end as tail_df
     from assay_draws
-),
-
--- The variances of an effect. An injection is drawn anew in each repeat, and its claim is about the rows that were scored.
-assay_variances as (
+)
+{%- endset -%}
+{%- set select -%}
     select *,
         s2 / repeats as paired_variance,
         s2 / repeats + case when is_screened = 1 then 0 else greatest(draw_variance, chance_floor) end as repeat_variance,
@@ -62,7 +68,9 @@ assay_variances as (
         case when action = 'corrupt' or is_bare = 1 then 0 else full_row_variance end as full_holdout_variance,
         case when action = 'corrupt' or is_bare = 0 then 0 else row_variance end as fold_variance
     from assay_tails
-)
+{%- endset -%}
+{{ assay._chain(steps, 'The variances of an effect. An injection is drawn anew in each repeat, and its claim is about the rows that were scored.',
+    'assay_variances', select) }}
 {%- endmacro %}
 
 

@@ -5,13 +5,9 @@
 {%- set ablation = study.ablation -%}
 {%- set confirms = ablation.holdout_kind == 'share' -%}
 {%- set primary = assay._primary_metric(study) -%}
+{%- set select -%}
 with
--- The differences between each variant and its control.
-assay_contrasts as (
-    {{ contrasts }}
-),
-
-{{ assay._variance_steps(versions) }},
+{{ assay._variance_steps(contrasts, versions) }},
 
 -- Standard errors, with the degrees of freedom of Satterthwaite.
 assay_errors as (
@@ -118,6 +114,8 @@ select *,
     delta_vs_full - full_margin - (delta - margin - low) as full_low, delta_vs_full + full_margin + (high - (delta + margin)) as full_high
     {%- endif %}
 from assay_judged
+{%- endset -%}
+{{ assay._resolved_apart(select) }}
 {%- endmacro %}
 
 
