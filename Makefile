@@ -52,7 +52,7 @@ $(NEWEST)/bin/pip: | $(BIN)/pip
 	micromamba create --yes --quiet --prefix $(abspath $(NEWEST)) --channel conda-forge python=3.14 pip
 
 $(NEWEST)/has-ml: pyproject.toml | $(NEWEST)/bin/pip
-	$(NEWEST)/bin/pip install --quiet --editable '.[ml]' pandas polars pytest pytest-xdist
+	$(NEWEST)/bin/pip install --quiet --editable '.[ml]' pandas polars pytest pytest-xdist statsmodels
 	@touch $@
 
 $(BIN)/pip:

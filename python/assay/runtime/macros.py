@@ -50,7 +50,7 @@ def call(name: str, /, *args: object, dialect: str = "duckdb", **kwargs: object)
     try:
         arguments, named = _plain(args), _plain(kwargs)
     except (RecursionError, TypeError) as error:
-        # A list that holds itself, or a key that is a tuple. YAML can give a macro neither.
+        # Python can pass what YAML never could, such as a list that holds itself.
         raise AssayError(f"{name.lstrip('_')}: an argument is not usable ({error}).") from None
     try:
         return _package(dialect)[name](*arguments, **named)
@@ -77,6 +77,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, set | frozenset):
         return sorted(map(_plain, value), key=repr)
+    if isinstance(value, complex):
+        raise TypeError(f"{value} is a complex number")
     as_list = getattr(value, "tolist", None) or getattr(value, "to_list", None)
     return as_list() if as_list else value
 
