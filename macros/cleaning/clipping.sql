@@ -61,9 +61,9 @@
     {% endif %}
     {% set step = '%.*f' | format(exact.places, 10 ** -exact.places) if exact
         else "interval '1' day" if type.kind == 'date'
-        else "interval '0.000001' second" if type.kind in ['timestamp', 'timestamptz', 'time', 'interval']
         else 'greatest(abs(' ~ nearest ~ ') * ' ~ assay._literal(assay._float_step(type)) ~ ', ' ~ assay._literal(1e-30) ~ ')' %}
-    {% set next = assay._in_type(nearest ~ (' + ' if direction > 0 else ' - ') ~ step, type) %}
+    {% set next = assay._in_type(assay._next_moment(nearest, direction, type) if type.kind in ['timestamp', 'timestamptz', 'time', 'interval']
+        else nearest ~ (' + ' if direction > 0 else ' - ') ~ step, type) %}
     {% set passes = nearest ~ (' >' if direction > 0 else ' <') ~ (' ' if strict else '= ') ~ bound %}
     {% do return('case when ' ~ passes ~ ' then ' ~ nearest ~ ' else ' ~ next ~ ' end') %}
 {% endmacro %}

@@ -3,6 +3,7 @@
 {% macro _known_values() %}
     {% set moment, hours = modules.datetime.datetime.fromisoformat, '2024-02-29 01:02:03.25' %}
     {% set awkward = "a\\'b${x}\\\\é" %}
+    {% set midnight = "timestamp '2024-02-29 00:00:00.000000'" %}
     {% set answers = [] %}
     {% for sql, kind, text in [
         ('whole', 'integer', '-7'), ('tenth', 'float', '0.1'), ('single', 'float', '0.1'), ('nan', 'float', 'NULL'),
@@ -27,6 +28,8 @@
         ('_time_since_1970', assay._position('leap_day', {'kind': 'date'}) ~ ' < '
             ~ assay._position(assay._literal(moment(hours ~ '0')), {'kind': 'timestamp'}), 'true'),
         ('_is_dated', assay._position('leap_day') ~ ' > 0 and ' ~ assay._position('price') ~ ' = 1.5', 'true'),
+        ('_next_moment', assay._as_text(assay._next_moment(midnight, -1, {'type': 'timestamp(6)'}), {'kind': 'timestamp'}),
+            '2024-02-28 23:59:59.999999'),
         ('_item_count_if_list', assay._length('city'), '4'),
         ('_item_at', assay._item_at(["'a'", "'b'"], 'whole + 9'), 'b'),
         ('_as_bit', assay._as_bit('(whole < 0)') ~ ' + ' ~ assay._as_bit('(tenth / tenth)') ~ ' + ' ~ assay._as_bit("'No'"), '2'),

@@ -6,13 +6,16 @@ from tests.engines.engines import CHOSEN, VARIANTS, started
 # On tables this small, the JVM's optimising compiler costs more time than it saves.
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m")
 
-FOR_VARIANTS = ("test_cases.py", "test_conformance.py")
-
 
 @pytest.fixture(scope="session", params=CHOSEN)
 def engine(request):
     with started(request.param) as running:
         yield running
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "only_on(*engines): left out for every other engine")
+    config.addinivalue_line("markers", "on_variants: also runs on an engine with other settings")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -22,5 +25,6 @@ def pytest_collection_modifyitems(items):
         if item.get_closest_marker("engines"):
             name = item.callspec.params.get("engine") if hasattr(item, "callspec") else None
             item.add_marker(pytest.mark.xdist_group(name or item.path.stem))
-            if name in VARIANTS and item.path.name not in FOR_VARIANTS:
+            is_left_out = any(name not in only.args for only in item.iter_markers("only_on"))
+            if is_left_out or (name in VARIANTS and not item.get_closest_marker("on_variants")):
                 items.remove(item)

@@ -166,4 +166,6 @@ CHOSEN = os.environ.get("ENGINES", ",".join(ENGINES)).split(",")
 def started(name):
     """An engine, which is stopped and deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix=f"assay-{name}-") as folder, ExitStack() as cleanup:
-        yield ENGINES[name](Path(folder), cleanup)
+        engine = ENGINES[name](Path(folder), cleanup)
+        engine.label = name
+        yield engine

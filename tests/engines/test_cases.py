@@ -6,6 +6,7 @@ ENGINES=duckdb,postgres and AREAS=sampling,checks narrow a run, as does pytest's
 import datetime
 import os
 import re
+from collections import defaultdict
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -121,16 +122,30 @@ def _build(engine, selected, folder):
 
 @pytest.fixture(scope="session")
 def selected(request):
-    specs = [item.callspec.params for item in request.session.items if hasattr(item, "callspec")]
-    return {spec["case_name"] for spec in specs if "case_name" in spec}
+    """The cases that this run has for each engine."""
+    cases = defaultdict(set)
+    for item in request.session.items:
+        if "case_name" in item.fixturenames:
+            cases[item.callspec.params["engine"]].add(item.callspec.params["case_name"])
+    return cases
 
 
 @pytest.fixture(scope="session")
 def built(engine, selected, tmp_path_factory):
-    return _build(engine, selected, tmp_path_factory.mktemp(engine.name))
+    return _build(engine, selected[engine.label], tmp_path_factory.mktemp(engine.name))
 
 
-@pytest.mark.parametrize("case_name", MODELS)
+def _marked(names):
+    """Under other settings an engine runs each macro's first case, and those that must fail."""
+    seen = set()
+    for name in names:
+        macro = getattr(CASES[name], "macro", None)
+        is_chosen = CASES[name].error or (macro and macro not in seen)
+        seen.add(macro)
+        yield pytest.param(name, marks=[pytest.mark.on_variants] if is_chosen else [])
+
+
+@pytest.mark.parametrize("case_name", list(_marked(MODELS)))
 def test_macro(engine, built, case_name):
     case, result = CASES[case_name], built[case_name]
     if case.error:
@@ -149,7 +164,7 @@ def test_macro(engine, built, case_name):
 def stored_on_duckdb(selected, tmp_path_factory):
     """Each generic test's stored failures there."""
     with started("duckdb") as reference:
-        names = selected.intersection(DATA_TESTS)
+        names = set().union(*selected.values()).intersection(DATA_TESTS)
         results = _build(reference, names, tmp_path_factory.mktemp("reference"))
         return {
             name: reference.query(f"select * from {results[name].node.relation_name}")

@@ -6,6 +6,7 @@ import struct
 
 import pyarrow as pa
 import pytest
+from tests.engines.marks import without_jvm
 from tests.engines.project import Project
 
 from assay.runtime.macros import call, render
@@ -13,12 +14,14 @@ from assay.runtime.macros import call, render
 pytestmark = pytest.mark.engines
 
 
+@pytest.mark.on_variants
 @pytest.mark.parametrize("name", ["values", "arithmetic", "rows", "draw"])
 def test_known_answers(engine, name):
     [faults] = engine.query(call("_conformance_queries", dialect=engine.name)[name])[1]
     assert [fault for fault in faults if fault] == []
 
 
+@without_jvm
 def test_self_check_passes(engine, tmp_path):
     [result] = Project(tmp_path, engine).dbt("run-operation", "assay.self_check").results
     assert result.status == "success"

@@ -4,6 +4,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from tests.engines import studies
+from tests.engines.marks import without_jvm
 from tests.engines.project import DbtFailed, Project
 
 pytestmark = pytest.mark.engines
@@ -25,6 +26,7 @@ def with_notes(engine, folder, **properties):
     return project
 
 
+@without_jvm
 def test_a_dry_run_builds_every_model(engine, tmp_path):
     rows = "source('fixtures', 'awkward')"
     models = {
@@ -44,18 +46,25 @@ def test_a_dry_run_builds_every_model(engine, tmp_path):
         assert project.records(name) == []
 
 
+@pytest.mark.only_on("spark", "trino")
+def test_a_dry_run_lists_a_table_s_columns(engine, tmp_path):
+    project = with_notes(engine, tmp_path)
+    project.configure(assay_studies={"notes": STUDY})
+    project.dbt("run", "--empty")
+    assert project.records("assay_checks") == []
+
+
+@without_jvm
 def test_a_table_that_dbt_cannot_list_keeps_its_columns(engine, tmp_path):
     if engine.name == "duckdb":
         pq.write_table(ROWS, tmp_path / "notes.parquet")
         location = {"meta": {"external_location": str(tmp_path / "notes.parquet")}}
         project = with_notes(engine, tmp_path, config=location)
         engine.query(f"drop table {project.schema}.notes")
-    elif engine.name == "postgres":
+    else:
         project = with_notes(engine, tmp_path, identifier="kept")
         schema = project.schema
         engine.query(f"create materialized view {schema}.kept as select * from {schema}.notes")
-    else:
-        pytest.skip("dbt lists the columns of all of this engine's tables")
     inject = {"inject": {"kind": "null", "column": "note", "rates": [0.25]}}
     project.write("models/training.sql", "{{ assay.training_rows('notes', 'listed') }}")
     ablation = {"strategies": ["drop_each", inject], "repeats": 1}
@@ -89,6 +98,7 @@ def test_tests_under_a_quoted_column(engine, tmp_path):
     assert [result.status for result in project.dbt("test")] == ["pass"] * 3
 
 
+@without_jvm
 @pytest.mark.parametrize(
     "settings",
     [

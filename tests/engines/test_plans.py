@@ -7,7 +7,7 @@ from tests.engines.workload import CHECKS, TABLE, load_rows
 
 from assay.runtime.macros import render
 
-pytestmark = pytest.mark.engines
+pytestmark = [pytest.mark.engines, pytest.mark.only_on("postgres", "spark", "trino")]
 
 ROWS = 20_000
 SHARES = {"train": 0.75, "test": 0.25}
@@ -32,8 +32,6 @@ OPERATIONS = {
 
 @pytest.fixture(scope="module")
 def loaded(engine):
-    if engine.name == "duckdb":
-        pytest.skip("DuckDB has neither weakness")
     load_rows(engine, ROWS)
     return engine
 
@@ -43,7 +41,9 @@ def _postgres_pairs(node):
     children = node.get("Plans", [])
     if node["Node Type"] == "Nested Loop":
         outer, inner = (c for c in children if c["Parent Relationship"] in ("Outer", "Inner"))
-        if max(outer["Actual Rows"], inner["Actual Rows"]) >= ROWS / 4:
+        # A loop over a few constants only repeats each row.
+        is_constant = inner.get("Plans", [inner])[0]["Node Type"] == "Values Scan"
+        if not is_constant and max(outer["Actual Rows"], inner["Actual Rows"]) >= ROWS / 4:
             yield min(inner["Actual Loops"] / node["Actual Loops"], inner["Actual Rows"])
     for child in children:
         yield from _postgres_pairs(child)
@@ -98,5 +98,7 @@ def test_a_bottleneck_is_seen(loaded):
 
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_no_bottleneck(loaded, name):
+    if loaded.name == "trino" and name not in ("split", "check", "rollup_by_unit"):
+        pytest.skip("the others join in the same ways, and Trino is slow to plan")
     macro, arguments = OPERATIONS[name]
     assert not bottleneck(loaded, render(macro, TABLE, dialect=loaded.name, **arguments))

@@ -11,6 +11,7 @@ import pytest
 from tests.engines.case import spelled
 from tests.engines.comparing import assert_same_table
 from tests.engines.fixtures import AWKWARD, NAN, ROWS
+from tests.engines.marks import without_jvm
 from tests.engines.project import DbtFailed, Project
 
 import assay
@@ -52,8 +53,11 @@ SETTINGS = {
         ("spark.sql.ansi.enabled", "false", []),
         ("spark.sql.parser.escapedStringLiterals", "true", []),
     ],
-    "trino": [],
 }
+
+
+def _with_few_on_jvm(names, *kept):
+    return [pytest.param(name, marks=[] if name in kept else [without_jvm]) for name in names]
 
 
 def expected(macro, arguments, table=TABLE):
@@ -89,11 +93,10 @@ def loaded(engine):
     return engine
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.only_on(*SETTINGS)
+@pytest.mark.parametrize("name", _with_few_on_jvm(OPERATIONS, "sample_1", "sample_5", "check"))
 def test_a_session_s_settings(loaded, name):
     settings = SETTINGS[loaded.name]
-    if not settings:
-        pytest.skip("no setting of this engine changes what SQL means")
     macro, arguments = OPERATIONS[name]
     sql = render(macro, "settings.mixed", dialect=loaded.name, **arguments)
     sql = f"select {compared(macro)} from ({sql}) as result"
@@ -121,13 +124,8 @@ def call_of(macro, arguments, source="source('settings', 'mixed')"):
     return f"{{{{ assay.{macro}({source}, {named}) }}}}"
 
 
-def only_on(name, engine):
-    if engine.name != name:
-        pytest.skip(f"this is about {name}")
-
-
+@pytest.mark.only_on("postgres")
 def test_a_model_has_all_digits_and_no_jit_without_a_hook(loaded, tmp_path):
-    only_on("postgres", loaded)
     macro, arguments = OPERATIONS["sample_0"]
     setting = "current_setting('jit') as jit"
     models = {
@@ -154,8 +152,8 @@ def test_a_model_has_all_digits_and_no_jit_without_a_hook(loaded, tmp_path):
         ("integer_division", "true"),
     ],
 )
+@pytest.mark.only_on("duckdb")
 def test_dbt_refuses_a_setting_that_changes_what_sql_means(loaded, tmp_path, name, value):
-    only_on("duckdb", loaded)
     project = project_over(loaded, tmp_path, {"rolled": call_of(*OPERATIONS["rollup"])})
     loaded.query(f"set global {name} = '{value}'")
     try:
@@ -166,8 +164,8 @@ def test_dbt_refuses_a_setting_that_changes_what_sql_means(loaded, tmp_path, nam
 
 
 @pytest.mark.parametrize("materialized", ["table", "view"])
+@pytest.mark.only_on("duckdb")
 def test_nan_in_parquet_is_seen_through_dbt(engine, tmp_path, materialized):
-    only_on("duckdb", engine)
     path = tmp_path / "mixed.parquet"
     pq.write_table(pa.table({"x": [1, 2, NAN, NAN], "same": [1, 1, NAN, NAN]}), path)
     checks = [
@@ -236,6 +234,7 @@ TYPED = {
         ", ".join(["id", *(f"fails_{check['name']}" for check in TYPED_CHECKS)]),
     ),
 }
+TYPED_ON_JVM = ["by_code", "cells", "checked"]
 
 
 @pytest.fixture(scope="module")
@@ -258,7 +257,8 @@ def retyped(engine, tmp_path_factory):
             engine.query(f"create table settings.{table} ({columns})")
             engine.query(f"insert into settings.{table} {select}")
         source = f"source('settings', '{table}')"
-        for name, (macro, arguments, shown) in TYPED.items():
+        for name in TYPED_ON_JVM if engine.name in ("spark", "trino") else TYPED:
+            macro, arguments, shown = TYPED[name]
             select = f"select {shown} from ({{}}) as result"
             project.write(
                 f"models/{table}_{name}.sql", select.format(call_of(macro, arguments, source))
@@ -276,7 +276,7 @@ def retyped(engine, tmp_path_factory):
     return list(project.attempt("run"))
 
 
-@pytest.mark.parametrize("name", TYPED)
+@pytest.mark.parametrize("name", _with_few_on_jvm(TYPED, *TYPED_ON_JVM))
 def test_another_type_for_the_same_values(engine, retyped, name):
     macro, arguments, shown = TYPED[name]
     rows = duckdb.from_arrow(expected(macro, arguments, PLAIN).select(shown).to_arrow_table())

@@ -96,7 +96,9 @@ with made as (
     select id, case when id > 0 then {{ items }} end as items, {{ hours }} as span
     from {{ table('checks_spelled') }}
 )
-{% for source in [{'sql': 'made', 'column_types': types}, 'made'] %}
+{% set typed = {'sql': 'made', 'column_types': types} %}
+{# Trino cannot check a list whose type is not known. #}
+{% for source in [typed, typed if engine == 'trino' else 'made'] %}
 {{ 'union all' if not loop.first }}
 select id, fails_items_length, fails_span_between from ({{ assay.check(source, [
     {'column': 'items', 'length': 2},
