@@ -9,11 +9,12 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks import data, groups, growth, peers, startup, studies, sweep
+from benchmarks import data, decisions, groups, growth, peers, startup, studies, sweep
 from benchmarks.measuring import Failed
 
 PAGE = data.ROOT / "docs" / "benchmarks.md"
 SECTIONS = {
+    "decisions": decisions.CASES,
     "peers": peers.CASES,
     "flights": peers.FLIGHTS,
     "studies": studies.CASES,
@@ -49,6 +50,8 @@ def rewrite(tables):
     page = PAGE.read_text()
     for name, text in {"machine": machine(), **tables}.items():
         before, opening, rest = page.partition(f"<!-- {name} -->\n")
+        if not opening:
+            sys.exit(f"{PAGE.name} has no place for the table {name}.")
         page = f"{before}{opening}\n{text}\n{rest[rest.index('<!-- end -->') :]}"
     PAGE.write_text(page)
 

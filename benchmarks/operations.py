@@ -13,7 +13,7 @@ import assay
 
 SHARES = {"train": 0.75, "test": 0.25}
 _COMMANDS = {"check_summary": "check", "worst_stratum": "worst"}
-_FLAGS = {"rates": "rate", "means": "mean", "shares": "share"}
+_FLAGS = {"rates": "rate", "means": "mean", "shares": "share", "metrics": "metric"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,9 @@ class Operation:
 
     def python(self, source):
         if self.macro == "worst_stratum":
-            return assay.worst_stratum(assay.rollup(source, **self.arguments), "ok", "site")
+            return assay.worst_stratum(
+                assay.rollup(source, **self.arguments), "ok", "site", 30, True
+            )
         sources = [source, source] if self.macro == "compare" else [source]
         return getattr(assay, self.macro)(*sources, **self.arguments)
 
@@ -50,7 +52,7 @@ class Operation:
         for name, value in self.arguments.items():
             if name == "checks":
                 value = data.yaml_file({"checks": value})
-            elif name == "scorecard":
+            elif name in ("scorecard", "recipe"):
                 value = data.yaml_file(value)
             elif isinstance(value, dict):
                 value = [f"{key}={item}" for key, item in value.items()]
@@ -130,6 +132,10 @@ _CARD = {
         }
     ],
 }
+_ACTIONS = [
+    data.CHECKS[0] | {"action": "remove"},
+    data.CHECKS[1] | {"action": "repair", "repair": "median", "value": 50},
+]
 _BY_SITE = "select site, count(*) as n, avg(ok::int) as point from t group by site order by point"
 _LOWEST = "select min(point) from result"
 
@@ -149,6 +155,15 @@ _DRAWS = {
     "split_many_strata": _split("many", by="many"),
     "split_skewed": _split("skewed", by="skewed"),
     "split_bins": _split("bin", _BINNED, bins={"score": 5}),
+    "split_minimum": _split("site", by="site", min_per_stratum=5),
+    "split_ordered": _draw(
+        "split",
+        "select *, case when score <= (select quantile_disc(score, 0.75) from t)"
+        " then 'train' else 'test' end as split from t",
+        "split = 'train'",
+        shares=SHARES,
+        order_by="score",
+    ),
     "folds": _draw(
         "folds", f"select *, 1 + {_rank('site')} % 5 as fold from t", "fold = 2", k=5, by="site"
     ),
@@ -169,6 +184,12 @@ _CHECKS = {
         ["coalesce(score < lag(score) over (partition by site order by id), false)"],
         key="id",
     ),
+    "apply": Operation(
+        "apply",
+        {"recipe": {"format": 1, "key": ["id"], "target": None, "checks": _ACTIONS}},
+        "select * replace (coalesce(age, 50) as age) from t where score between 1 and 99",
+        "select count(*), sum(age) from result",
+    ),
     "check_summary": _summary(),
     "check_summary_by": _summary("site"),
 }
@@ -180,6 +201,18 @@ _SCORES = {
         ["single"],
         "(select single, avg(ok::int) as ok, avg(score) as score from t group by single, item)",
         unit="item",
+    ),
+    "rollup_weight": Operation(
+        "rollup",
+        {"rates": ["ok"], "by": ["site"], "weight": "score"},
+        "select sum(score * ok::int) / sum(score) as point from t group by rollup (site)",
+        "select sum(point) from result",
+    ),
+    "performance": Operation(
+        "performance",
+        {"actual": "score", "predicted": "confidence", "metrics": ["rmse"], "by": ["site"]},
+        "select sqrt(avg(pow(score - confidence, 2))) as point from t group by rollup (site)",
+        "select sum(point) from result",
     ),
     "worst_stratum": Operation("worst_stratum", {"rates": ["ok"], "by": "site"}, _BY_SITE, _LOWEST),
     "compare": Operation(

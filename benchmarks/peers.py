@@ -9,9 +9,10 @@ import pandas as pd
 import pointblank as pb
 import polars as pl
 import pyarrow as pa
-from benchmarks import data
+from benchmarks import data, slices
 from benchmarks.measuring import ASSAY, against, beside, call, command
 from fairlearn.metrics import MetricFrame, selection_rate
+from sklearn.metrics import f1_score, roc_auc_score
 from sklearn.model_selection import train_test_split
 
 import assay
@@ -65,23 +66,27 @@ def split(key, targets, scale, real=False):
         yield beside(work, ours, peer, theirs, target, slack=1 / 200 if real else 40 / rows)
 
 
-def split_frame(scale):
+def parts(scale):
     path, rows = table("", scale, real=True)
-
-    def with_assay(frame):
-        parts = assay.split(frame, SHARES, "site", "id")
-        sides = (parts.filter(f"split = '{part}'").to_arrow_table() for part in SHARES)
-        return [side.to_pandas() for side in sides]
 
     def scikit_learn(frame):
         codes, _ = pd.factorize(frame["site"])
         return train_test_split(frame, train_size=0.75, stratify=codes, random_state=0)
 
-    ours, theirs = (
-        call(work, lambda sides: list(map(len, sides)), partial(pd.read_parquet, path))
-        for work in (with_assay, scikit_learn)
-    )
-    yield beside(f"Split {rows:,} rows, pandas to pandas", ours, "scikit-learn", theirs, 2)
+    def polars(frame):
+        in_train = (pl.col("id").hash(0).rank("ordinal") <= (pl.len() * 0.75).round()).over("site")
+        return frame.with_columns(train=in_train).partition_by("train", include_key=False)
+
+    for library, read, peer, theirs, target in [
+        ("pandas", pd.read_parquet, "scikit-learn", scikit_learn, 4),
+        ("Polars", pl.read_parquet, "Polars, ranking a hash", polars, 2),
+    ]:
+        ours, theirs = (
+            call(work, lambda sides: sorted(map(len, sides)), partial(read, path))
+            for work in (lambda frame: assay.parts(frame, SHARES, "site", "id").values(), theirs)
+        )
+        work = f"`parts` of {rows:,} rows, {library} to {library}"
+        yield beside(work, ours, peer, theirs, target, slack=1e-4)
 
 
 def rollup(scale, real=False):
@@ -185,6 +190,34 @@ def fairlearn(scale):
     yield beside(f"Rates by two keys, {rows:,} rows of pandas", ours, "fairlearn", theirs, 50)
 
 
+def performance(scale):
+    rows, keys = int(1e6 * scale), ["site", "device"]
+    given = partial(pd.read_parquet, data.table(rows, "site device ok confidence"))
+    for name, metric, predicted in [
+        ("auc", roc_auc_score, lambda chances: chances),
+        ("f1", f1_score, lambda chances: chances >= 0.5),
+    ]:
+        ours = call(
+            lambda frame, name=name: assay.performance(
+                frame, "ok", "confidence", [name], keys, sets=[[], keys]
+            ).to_arrow_table(),
+            lambda cells: sorted(cells["point"].to_pylist()),
+            given,
+        )
+        theirs = call(
+            lambda frame, metric=metric, predicted=predicted: MetricFrame(
+                metrics=metric,
+                y_true=frame["ok"],
+                y_pred=predicted(frame["confidence"]),
+                sensitive_features=frame[keys],
+            ),
+            lambda found: sorted(np.append(found.by_group, found.overall)),
+            given,
+        )
+        work = f"`performance`, {name} by two keys, {rows:,} rows of pandas"
+        yield beside(work, ours, "fairlearn", theirs, 20)
+
+
 CASES = {
     "split": partial(
         split,
@@ -202,11 +235,13 @@ CASES = {
     "touchstone": partial(touchstone, 1_000_000, False, 25),
     "touchstone_scores": partial(touchstone, 10_000, True, 15),
     "fairlearn": fairlearn,
+    "performance": performance,
+    "slices": slices.beside_sliceline,
 }
 FLIGHTS = {
     "split": partial(split, "id", {"scikit-learn": 2, "Polars, ranking a hash": 2}, real=True),
     "split_text": partial(split, "text_id", {"scikit-learn": 2}, real=True),
-    "split_frame": split_frame,
+    "parts": parts,
     "rollup": partial(rollup, real=True),
     "checks": partial(checks, real=True),
 }

@@ -1,6 +1,4 @@
-"""weak_slices against Sliceline, on one table with a planted pair: python -m benchmarks.slices"""
-
-import sys
+"""weak_slices against Sliceline, on one table with a planted pair."""
 
 import numpy as np
 import pyarrow as pa
@@ -44,15 +42,15 @@ def with_sliceline(given):
     return sorted(names[i] for i, code in enumerate(found.top_slices_[0]) if code is not None)
 
 
-def main(rows=300_000):
-    ours = measuring.call(with_assay, list, lambda: table(rows))
-    theirs = measuring.call(with_sliceline, list, lambda: coded(table(rows)))
-    if not ours.answer == theirs.answer == ["c1", "x7"]:
-        raise measuring.Failed(f"assay found {ours.answer}, and Sliceline {theirs.answer}")
-    print("| Rows | Columns | assay | Sliceline | Ratio |\n|---|---|---|---|---|")
-    ratio = theirs.seconds / ours.seconds
-    print(f"| {rows:,} | {COLUMNS} | {ours.time} | {theirs.time} | {ratio:.0f}x |")
+def beside_sliceline(scale):
+    rows = int(300_000 * scale)
+    ours = measuring.call(with_assay, planted, lambda: table(rows))
+    theirs = measuring.call(with_sliceline, planted, lambda: coded(table(rows)))
+    work = f"`weak_slices` in {rows:,} rows of {COLUMNS} columns"
+    yield measuring.beside(work, ours, "Sliceline", theirs, 20)
 
 
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def planted(names):
+    if names != ["c1", "x7"]:
+        raise measuring.Failed(f"the first slice is of {names}, not the planted pair")
+    return [len(names)]

@@ -72,7 +72,7 @@ def under_dbt(paths):
         return {name: [measured(name, name), measured(name, f"{name}_plain")] for name in paths}
 
 
-def sweep(names, size, scale):
+def sweep(names, size, target, scale):
     rows = max(1000, int(size * scale))
     paths = {name: OPERATIONS[name].table(rows) for name in names}
     models = apart(partial(under_dbt, paths))
@@ -90,10 +90,10 @@ def sweep(names, size, scale):
             agree(ours.answer, plain.answer, operation.slack, name)
             ratio = ours.seconds / plain.seconds
             row[interface] = f"{ours.time}, " + (
-                f"**{ratio:.1f}x**" if ratio > 2 else f"{ratio:.1f}x"
+                f"**{ratio:.1f}x**" if ratio > target else f"{ratio:.1f}x"
             )
         yield row
 
 
-SMALL = {"all": partial(sweep, OPERATIONS, 1000)}
-LARGE = {area: partial(sweep, names, 10e6) for area, names in AREAS.items()}
+SMALL = {"all": partial(sweep, OPERATIONS, 10_000, 1)}
+LARGE = {area: partial(sweep, names, 10e6, 2) for area, names in AREAS.items()}
