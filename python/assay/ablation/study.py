@@ -40,10 +40,41 @@ class Matched:
 
 
 class Ablation:
-    """Trains a model without the rows that fail checks, and without as many random rows.
+    """A study of what removing or repairing the rows that fail checks does to a model.
 
-    Each strategy adds variants to the study and returns it. With none, the study is `drop_each`,
-    and `repair_each` if a check has a repair. No data is read until it is planned, run or exported.
+    Each strategy is a method that adds variants to the study and returns it. With none, the study
+    is `drop_each`, and also `repair_each` if a check has a repair. No data is read until the study
+    is planned, run or exported.
+
+    Args:
+        source: The table.
+        checks: The checks, as `check` takes them.
+        key: The columns that identify a row. By default, the row's position.
+        evaluate: The hook, `evaluate(train, *, seed, holdout)`, which trains a model and scores it.
+            `sklearn_evaluator` makes one.
+        metric: The metric on which decisions are made. By default, the first.
+        higher_is_better: A boolean, or a mapping by metric. It is known for the usual names, such
+            as `accuracy` and `rmse`.
+        control: How the random rows are drawn: "size_matched", `Stratified`, `Matched` or None.
+        repeats: How often each version is trained, or "auto".
+        max_repeats: The most repeats that "auto" may use. By default, 20.
+        tolerance: A change in `metric` that is too small to matter.
+        target: The column to predict. Predictions and repairs need it.
+        metrics: What to compute from a hook's predictions, as `performance` names it.
+        weight: A column that says how much each holdout row counts.
+        positive: The positive class. By default true, 1, or the greater of two.
+        threshold: The least chance that predicts the positive class.
+        slices: True, or a list of columns, to search for the rows that each variant hurts.
+        seed: Draws the holdout and the controls. Repeat r gives the hook `seed + r`.
+        holdout: The rows that are scored: `{"share": 0.25}`, `{"folds": 5}` or `{"table": source}`.
+        by: The strata in which effects are measured.
+        strata: Their declared values, as `rollup` takes them.
+        min_n: The holdout rows that a stratum needs for a verdict.
+        pass_as: What the hook gets: "arrow", "pandas", "polars", "relation" or "keys". By default,
+            the type of `source`.
+        cache: A folder in which results are stored, and from which they are reused.
+        evaluate_version: Any value. Change it to stop stored results from being reused.
+        con: The connection on which `source` names a table.
     """
 
     def __init__(

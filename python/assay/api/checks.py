@@ -40,8 +40,12 @@ def check(
 ) -> Relation:
     """The source's rows, with a boolean `fails_<name>` for each check and `is_valid`.
 
-    `key` orders the rows for `unique`, `increasing` and `decreasing`. A file or a frame has its own
-    order to fall back on.
+    Args:
+        source: The table.
+        checks: A list such as `[{"name": "has_price", "column": "price", "gt": 0}]`.
+        key: Orders the rows for `unique`, `increasing` and `decreasing`. A file or a frame has its
+            own order to fall back on.
+        con: The connection on which `source` names a table.
     """
     with opened(source, con) as table:
         return table.session.result(mask_sql(table, prepare_checks(table, checks), key))
@@ -55,7 +59,16 @@ def check_summary(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """A row for each check, overall and in each stratum of `by`: its failures, rate and status."""
+    """A row for each check, overall and in each stratum of `by`: its failures, rate and status.
+
+    Args:
+        source: The table.
+        checks: A list such as `[{"name": "has_price", "column": "price", "gt": 0}]`.
+        by: The strata: columns, or a mapping from names to SQL.
+        key: Orders the rows for `unique`, `increasing` and `decreasing`. A file or a frame has its
+            own order to fall back on.
+        con: The connection on which `source` names a table.
+    """
     with opened(source, con) as table:
         prepared = prepare_checks(table, checks, "check_summary")
         return table.session.result(summary_sql(table, prepared, by, key))

@@ -21,9 +21,19 @@ def compare(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """The change between two runs over the same items, paired by `key`, for each metric and cell.
+    """The change between two runs over the same items, for each metric and cell.
 
-    Item records need no key. With no metric named, those that both runs have are compared.
+    With no metric named, those that both runs have are compared.
+
+    Args:
+        before: The earlier run: a table of scores, or a folder of item records.
+        after: The later run.
+        key: The columns that identify an item. Item records need none.
+        rates: Columns of booleans, or of 0 and 1.
+        means: Columns of numbers.
+        by: The strata: columns, or a mapping from names to SQL.
+        confidence: The level of the intervals.
+        con: The connection on which the runs name tables.
     """
     with opened_scores(before, con) as old:
         session = old.table.session
@@ -45,7 +55,14 @@ def calibration(
 ) -> Relation:
     """How often `outcome` is true at each stated `confidence`: a row per cell, and one per bin.
 
-    The outcome need not be named where the data has only one.
+    Args:
+        source: A table of scores, or a folder of item records.
+        outcome: The column that says whether an answer is right. It may be left out if the data has
+            only one.
+        confidence: The column of stated confidences, from 0 to 1.
+        by: The strata: columns, or a mapping from names to SQL.
+        unit: What is scored more than once, so that its rows are not independent.
+        con: The connection on which `source` names a table.
     """
     with opened_scores(source, con) as scores:
         return scores.table.session.result(calibration_sql(scores, outcome, confidence, by, unit))
@@ -61,7 +78,17 @@ def replicate_spread(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """How far each metric moves between replicates. With a `key`, how many items change too."""
+    """How far each metric moves when the same items are scored again.
+
+    Args:
+        source: A table of scores, or a folder of item records.
+        replicate: The columns that tell the replicates apart.
+        rates: Columns of booleans, or of 0 and 1.
+        means: Columns of numbers.
+        by: The strata: columns, or a mapping from names to SQL.
+        key: The columns that identify an item. With it, the items that change are counted.
+        con: The connection on which `source` names a table.
+    """
     with opened_scores(source, con) as scores:
         return scores.table.session.result(
             items_sql(
@@ -84,7 +111,15 @@ def changed_items(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """A row for each item and metric whose value is not the same in all of the item's rows."""
+    """A row for each item and metric whose value is not the same in all of the item's rows.
+
+    Args:
+        source: A table of scores, or a folder of item records.
+        key: The columns that identify an item. Item records need none.
+        rates: Columns of booleans, or of 0 and 1.
+        means: Columns of numbers.
+        con: The connection on which `source` names a table.
+    """
     with opened_scores(source, con) as scores:
         return scores.table.session.result(
             items_sql("changed_items", scores, key, rates=rates, means=means)

@@ -34,12 +34,14 @@ def cv(
     *,
     con: Connection | None = None,
 ) -> "Folds":
-    """A splitter for `cv=`, whose test sets are the `folds` of a table with one row for each of X.
+    """A splitter for scikit-learn's `cv=`, whose test sets are the `folds` of a table.
+
+    The arguments are those of `folds`. A `source` must have the rows of X, in the same order.
 
     Without a `source`, the folds are drawn anew for each X, which suits nested cross-validation.
-    Columns are then those of the frame X, and the target as `y`. A class label
-    is the stratum unless `by` or `bins` is given, and `groups` stay whole. For a multilabel target,
-    `labels="y"` shares out each of its columns.
+    The arguments then name columns of X, or the target as `y`. A class label is the stratum unless
+    `by` or `bins` is given, and scikit-learn's `groups` stay whole. For a multilabel target, pass
+    `labels="y"`.
     """
     if isinstance(source, int):
         raise AssayError(f"cv: the first argument is a table. Write cv(k={source}).")

@@ -28,9 +28,15 @@ def grade(
 ) -> Relation:
     """A row per indicator of the score card, with its estimate, verdict and level.
 
-    `source` is a table of results or a folder of item records. The card and the manifest are
-    mappings or YAML files. Unless `means` is given, a metric is a rate if it holds only booleans
-    or 0 and 1. `require` adds the column `passes`: whether that level is sure to be reached.
+    Args:
+        source: A table of scores, or a folder of item records.
+        scorecard: A mapping, or the path of a YAML file.
+        manifest: The declared strata, as a mapping or a path.
+        means: The metrics that are means. By default, a metric is a rate if it holds only booleans
+            or 0 and 1.
+        unit: What is scored more than once, so that its rows are not independent.
+        require: A level. It adds the column `passes`: whether that level is sure to be reached.
+        con: The connection on which `source` names a table.
     """
     card, declared = (
         read_yaml(Path(given)) if isinstance(given, str | os.PathLike) else given

@@ -33,10 +33,10 @@ def parts(
     min_per_stratum: int | None = None,
     labels: Columns = None,
 ) -> dict[str, Frame]:
-    """The draw of `split`, as a mapping from each part's name to its rows, as `shares` lists them.
+    """Split a frame, and return a mapping from each part's name to its rows.
 
-    `frame` is a pandas or Polars frame or an Arrow table. Each part is of the same type, and keeps
-    the order of the rows, the index and the columns' types.
+    `frame` is a pandas or Polars frame or an Arrow table, and the other arguments are those of
+    `split`. Each part has the frame's type, index, column types and order of rows.
     """
     kind = _kind_of(frame)
     if kind is None:

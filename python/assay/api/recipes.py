@@ -22,9 +22,13 @@ def apply(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """The source's rows, in order, with the removals and repairs of a recipe or its YAML file.
+    """The source's rows, in order, with the removals and repairs of a recipe.
 
-    With `serving` only the features are repaired, and no row is removed.
+    Args:
+        source: The table.
+        recipe: A result's `recipe`, or the path of its YAML file.
+        serving: For rows that a model will predict: repair the features, and remove no row.
+        con: The connection on which `source` names a table.
     """
     folder = None
     if isinstance(recipe, str | os.PathLike):

@@ -28,11 +28,23 @@ def sample(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """Draw exactly `n` rows, or a `share` of them, in the mix of the strata `by`.
+    """Draw exactly `n` rows, or a `share` of them, in the table's mix of strata.
 
-    `allocation` may also be "equal", or a quota for each stratum. `bins` makes strata of a numeric
-    column's quantiles, and the rows of a `group` are drawn together or not at all. The draw depends
-    only on the strata, the `seed` and the values of `key`, which by default is the row's position.
+    The draw depends only on the strata, the seed and the values of the key.
+
+    Args:
+        source: The table.
+        n: The number of rows to draw.
+        share: The share of rows to draw, in place of `n`.
+        by: The strata: columns, or a mapping from names to SQL.
+        key: The columns that tell rows apart. By default, the row's position.
+        seed: Another seed draws other rows.
+        allocation: "proportional", "equal", or a mapping from each stratum to its quota.
+        min_per_stratum: The fewest rows to take from a stratum.
+        max_per_stratum: The most rows to take from a stratum.
+        bins: Columns to cut into quantile bins, as further strata: `{"price": 4}`.
+        group: The columns whose rows stay together. It takes the place of `key`.
+        con: The connection on which `source` names a table.
     """
     with opened(source, con) as table:
         drawn = draw(
@@ -69,9 +81,20 @@ def split(
 ) -> Relation:
     """Add the column `split`, which names a part. Each part has its share, in the table's mix.
 
-    The rows of a `group` stay in one part, and those of a `previous` split stay where they were.
-    With `order_by`, the parts follow one another in that order, as `shares` lists them.
-    `labels` names the boolean columns of a multilabel target, each of which is shared out.
+    Args:
+        source: The table.
+        shares: Each part's share of the rows, as `{"train": 0.8, "test": 0.2}`.
+        by: The strata: columns, or a mapping from names to SQL.
+        key: The columns that tell rows apart. By default, the row's position.
+        seed: Another seed draws other rows.
+        bins: Columns to cut into quantile bins, as further strata: `{"price": 4}`.
+        group: The columns whose rows stay together. It takes the place of `key`.
+        previous: An earlier result, whose rows stay where they were.
+        order_by: Split by this order, and not at random. The first of `shares` gets the earliest
+            rows.
+        min_per_stratum: The fewest rows of a stratum in each part.
+        labels: The boolean columns of a multilabel target. Each label is shared out evenly.
+        con: The connection on which `source` names a table.
     """
     with opened(source, con) as table:
         drawn = draw(
@@ -104,10 +127,22 @@ def folds(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """Add the column `fold`, 1 to `k`. Folds differ by at most one row, overall and per stratum.
+    """Add the column `fold`, from 1 to `k`.
 
-    The rows of a `group` stay in one fold, and those of `previous` folds stay where they were.
-    `labels` names the boolean columns of a multilabel target, each of which is shared out.
+    Without `group`, `labels` or `previous`, folds differ by at most one row, overall and in each
+    stratum.
+
+    Args:
+        source: The table.
+        k: The number of folds.
+        by: The strata: columns, or a mapping from names to SQL.
+        key: The columns that tell rows apart. By default, the row's position.
+        seed: Another seed draws other rows.
+        bins: Columns to cut into quantile bins, as further strata: `{"price": 4}`.
+        group: The columns whose rows stay together. It takes the place of `key`.
+        previous: An earlier result, whose rows stay where they were.
+        labels: The boolean columns of a multilabel target. Each label is shared out evenly.
+        con: The connection on which `source` names a table.
     """
     with opened(source, con) as table:
         drawn = draw(
@@ -138,7 +173,10 @@ def quotas(
     *,
     con: Connection | None = None,
 ) -> Relation:
-    """What `sample` would take from each stratum: `stratum`, `n`, `quota` and `shortfall`."""
+    """What `sample` would take from each stratum: `stratum`, `n`, `quota` and `shortfall`.
+
+    The arguments are those of `sample`.
+    """
     with opened(source, con) as table:
         query = quotas_sql(
             table,

@@ -16,7 +16,11 @@ def suggest(
 ) -> list[dict[str, Any]]:
     """Checks that some rows fail, the surest first, each with repairs and a `description`.
 
-    The `target` is never repaired. The columns of `key` are not looked at.
+    Args:
+        source: The table.
+        target: The column to predict. It gets checks, but no repairs.
+        key: The columns that identify a row. They get no checks.
+        con: The connection on which `source` names a table.
     """
     with opened(source, con) as table:
         return suggested_checks(table, target, key)
