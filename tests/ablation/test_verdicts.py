@@ -21,7 +21,7 @@ def reference(d, u, size, pool, per_row=None):
     df = min(repeats - 1, int((3 + size // 10) * (1 + u2 / luck / len(pool))))
     if per_row is not None:
         noise = np.var(per_row, ddof=1) / len(per_row)
-        df = (variance + noise) ** 2 // (variance**2 / df + noise**2 / (len(per_row) - 1))
+        df = (variance + noise) // (variance / df + noise / (len(per_row) - 1))
         variance += noise
     delta, se = np.mean(d), variance**0.5
     margin = se * stats.t.isf(0.025, df)

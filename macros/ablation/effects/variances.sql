@@ -75,13 +75,14 @@ assay_tails as (
 
 
 {# The degrees of freedom of a sum of variances, from [variance, its degrees of freedom] pairs, rounded
-   down. The nudge keeps a whole number from falling to the one below by a rounding error. #}
-{% macro _satterthwaite(parts) -%}
+   down. The nudge keeps a whole number from falling to the one below by a rounding error.
+   With `exponent` 1 each part counts by its share, not the square of that, so a part with a long tail is not drowned by the others. #}
+{% macro _satterthwaite(parts, exponent=2) -%}
     {%- set total = '(' ~ parts | map('first') | join(' + ') ~ ')' -%}
     case when {{ total }} > 0 then floor(1e-7 + 1 / (
         {%- for variance, df in parts %}
             {{ '+ ' if not loop.first }}case when {{ variance }} > 1e-30 * {{ total }}
-                then power({{ variance }} / {{ total }}, 2) / nullif({{ df }}, 0) else 0 end
+                then power({{ variance }} / {{ total }}, {{ exponent }}) / nullif({{ df }}, 0) else 0 end
         {%- endfor %}))
             else {{ parts[0][1] }} end
 {%- endmacro %}

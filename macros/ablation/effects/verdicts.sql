@@ -9,11 +9,11 @@
 with
 {{ assay._variance_steps(contrasts, versions) }},
 
--- Standard errors, with the degrees of freedom of Satterthwaite.
+-- Standard errors and their degrees of freedom.
 assay_errors as (
     select *,
         sqrt(repeat_variance + screen_variance + holdout_variance) as plain_se,
-        {{ assay._satterthwaite([['repeat_variance', 'repeat_df'], ['screen_variance', 'least(4, tail_df)'], ['holdout_variance', 'row_df']]) }} as df,
+        {{ assay._satterthwaite([['repeat_variance', 'repeat_df'], ['screen_variance', 'least(4, tail_df)'], ['holdout_variance', 'row_df']], 1) }} as df,
         sqrt(paired_variance) as paired_se,
         sqrt(full_variance + full_holdout_variance) as full_se,
         {{ assay._satterthwaite([['full_variance', 'paired_df'], ['full_holdout_variance', 'row_df']]) }} as full_df
