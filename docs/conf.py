@@ -10,11 +10,12 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 CONTENTS = {
-    "Clean a table": ["checks", "cleaning", "ablation", "evaluator", "running"],
+    "Start here": ["switching", "glossary"],
+    "Clean a table": ["checks", "cleaning", "ablation", "results", "evaluator", "running"],
     "Sample and measure": ["sampling", "rollups", "slices", "evaluations"],
     "In a warehouse": ["dbt", "bi", "engines"],
     "Reference": ["data", "api", "commands", "statistics", "benchmarks"],
-    "The project": ["../CHANGELOG", "architecture"],
+    "The project": ["../CHANGELOG", "../CONTRIBUTING", "architecture"],
 }
 
 project = "assay"

@@ -1,5 +1,6 @@
 """Runs the manual's examples, and looks in it for everything that is public."""
 
+import functools
 import inspect
 import os
 import re
@@ -14,9 +15,10 @@ import yaml
 
 import assay
 from assay.cli import main
+from assay.runtime.session import Relation
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 MANUAL = "\n".join(page.read_text() for page in PAGES)
 FENCE = re.compile(r'^```(\w*)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 END = "--- end of block ---"
@@ -109,3 +111,34 @@ def test_every_macro_is_in_the_manual_and_described_for_dbt():
     }
     assert described == macros | {f"test_{name}" for name in tests}
     assert unmentioned([name.removeprefix("test_") for name in described]) == []
+
+
+def test_every_result_has_its_names_in_one_table():
+    page = (ROOT / "docs/results.md").read_text()
+    relations = [
+        name
+        for name, member in vars(assay.AblationResult).items()
+        if isinstance(member, functools.cached_property)
+        and member.func.__annotations__["return"] in (Relation, Relation | None)
+    ]
+    assert "effects" in relations and "decisions" in relations
+    names = [f"`result.{name}` | `{name}.parquet`" for name in relations]
+    names += [f"`{model.stem}`" for model in ROOT.glob("models/*.sql")]
+    assert [name for name in names if name not in page] == []
+
+
+def test_one_file_adds_a_kind_of_check_and_one_a_strategy(tmp_path):
+    for folder in ("python", "macros"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for _, title, text in FENCE.findall((ROOT / "CONTRIBUTING.md").read_text()):
+        (tmp_path / title).write_text(text)
+    script = """
+import assay
+rows = {"x": [5, 10, 11, 15], "origin": ["JFK", "JFK", "EWR", None]}
+study = assay.Ablation(rows, [{"name": "fives", "column": "x", "multiple_of": 5}])
+plan = study.drop_each().add("keep_group", column="origin", value="JFK").plan()
+print(plan.filter("kind = 'variant'").select("version, n_removed").fetchall())
+"""
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "python")}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=env, text=True)
+    assert printed == "[('fives', 1), ('only_JFK', 2)]\n"
