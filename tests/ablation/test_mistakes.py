@@ -85,4 +85,4 @@ def test_advice_points_out_a_control_that_removes_the_variants_own_rows():
     (piece,) = advice(study.run().findings())
     readings = sensors().to_pandas().set_index("sensor")["reading"]
     change = abs(readings["b"].mean() - 20) - abs(readings.mean() - 20)
-    assert f"Against the full table the change is {change:+.4g}." in piece.sentence
+    assert f"Against the full table the change is {change:+.4g}" in piece.sentence

@@ -10,6 +10,7 @@ from assay.ablation.plan import Plan
 from assay.ablation.recipe import learned_values, recipe, written_checks
 from assay.ablation.scoreboard import Scoreboard
 from assay.io.formats import copy
+from assay.io.notes import escaped
 from assay.io.outputs import whole_file, whole_folder
 from assay.runtime.macros import literal
 from assay.runtime.session import Relation
@@ -165,17 +166,30 @@ class AblationResult:
 
         tables = {name: getattr(self, name) for name in names} or self.tables
         return Findings(
-            {name: table.to_arrow_table().to_pylist() for name, table in tables.items()},
+            {name: t.to_arrow_table().to_pylist() for name, t in tables.items() if t is not None},
             self.metric,
             self.higher_is_better,
             self._board.ablation["repeats"],
             self.notes,
             self._title,
+            self._board.study,
+            self._values,
         )
 
     def __repr__(self) -> str:
+        from assay.reports.advice import on_checks
+        from assay.reports.overview import conclusions
+
         columns = "variant, metric, n_removed, delta, low, high, p_adjusted, verdict"
-        return "\n".join([str(self.effects.select(columns)), *self.notes])
+        table = self.effects.select(columns)
+        if self.decisions is None:
+            return "\n".join([str(table), *self.notes])
+        if self._board.ablation["repairs"]:
+            table = self.decisions.select("check_name, action, variant, delta, low, high")
+        findings = self.findings()
+        answers = conclusions(findings, on_checks(findings))
+        lines = [*(f"{heading}: {text}" for heading, text in answers.items()), *self.notes]
+        return "\n".join([str(table), *map(escaped, lines)])
 
     def _repr_html_(self) -> str:
         from assay.reports.ablation import in_frame

@@ -1,22 +1,29 @@
-"""What to do about each check, in plain sentences. Every verdict comes from the result's tables."""
+"""Puts a study's decisions and verdicts into words. All of them were made in SQL."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from assay.reports.figures import count, estimate, figure
+from assay.reports.figures import count, figure
 from assay.reports.findings import Findings, Row
+from assay.reports.phrases import against_full, amount, change, deed, harms, side, some, tolerance
 
 __all__ = ["Advice", "Findings", "advice"]
 
 REMOVE = "Remove the rows"
-WITH_CARE = "Remove with care"
+REMOVE_WITH_CARE = "Remove with care"
+REPAIR = "Repair the values"
+REPAIR_WITH_CARE = "Repair with care"
 KEEP = "Keep the rows"
+IDLE = "Nothing to do"
 GUARD = "Guard against it"
+HELPS = "Removal helps"
+HURTS = "Removal hurts"
+NEGLIGIBLE = "Negligible"
 UNCLEAR = "No clear effect"
 UNTESTED = "No verdict"
+TO_ACT_ON = (REMOVE, REMOVE_WITH_CARE, REPAIR, REPAIR_WITH_CARE)
 
-_ALPHA = 0.05
-_MOST_NAMED = 3
+_VERDICTS = {"helps": HELPS, "hurts": HURTS, "negligible": NEGLIGIBLE, None: UNTESTED}
+_DEFAULT = "Leave the rows as they are."
 
 
 class Advice(NamedTuple):
@@ -24,161 +31,203 @@ class Advice(NamedTuple):
     """A check, a variant, or the name of a sweep or an injection."""
     action: str
     sentence: str
+    effect: Row | None = None
+    """The effect that it rests on."""
 
 
 def advice(findings: Findings) -> list[Advice]:
-    """One piece of advice per check, other variant, sweep and injection, on the primary metric."""
-    effects = findings.effects(findings.metric)
-    added = {row["check_name"]: row for row in effects if row["strategy"] == "drop_all_but_each"}
+    """One piece for each check, then for each other variant, sweep and injection."""
+    return [*on_checks(findings), *on_others(findings)]
+
+
+def on_checks(findings: Findings) -> list[Advice]:
+    """The decision on each check. One that has none gets whatever was measured of it."""
+    effects = [row for row in findings.effects(findings.metric) if _is_of_a_check(row)]
     pieces = []
-    for effect in effects:
-        if effect["strategy"] == "drop_each":
-            check = effect["check_name"]
-            pieces.append(_on_removal(findings, check, effect, added.pop(check, None)))
-    # The study's notes speak for a check that no row fails.
-    for idle in findings.rows("checks", part="training", grain="overall", failed=0):
-        added.pop(idle["check_name"], None)
-    pieces += [_on_addition(findings, check, effect) for check, effect in added.items()]
-    pieces += [
-        _on_removal(findings, effect["variant"], effect)
-        for effect in effects
-        if effect["series"] is None and effect["strategy"] not in ("drop_each", "drop_all_but_each")
+    for check in dict.fromkeys([*findings.checks, *(row["check_name"] for row in effects)]):
+        own = [row for row in effects if row["check_name"] == check]
+        alone = [row for row in own if row["tested"] == row["variant"]]
+        added = next((row for row in own if row["tested"] != row["variant"]), None)
+        decision = findings.row("decisions", check_name=check)
+        part = findings.row("shapley", check_name=check, metric=findings.metric)
+        failures = findings.failures(check)
+
+        if failures and not failures["failed"]:
+            piece = Advice(check, IDLE, "No training row fails it.") if decision else None
+        elif decision and any(row["variant"] == decision["variant"] for row in alone):
+            piece = _and_beside_others(findings, _on_decision(findings, decision, alone), added)
+        elif alone:
+            piece = _and_beside_others(findings, _on_variant(findings, check, alone[0]), added)
+        elif added:
+            claim = f"On top of the other checks, removing its rows {change(findings, added)}."
+            sentences = [claim, *_caveats(findings, added), *_harms(findings, added)]
+            piece = Advice(check, _verdict(added), " ".join(sentences), added)
+        elif part:
+            piece = _on_shapley_value(findings, part)
+        elif decision:
+            piece = Advice(check, UNTESTED, f"{decision['reason']} {_DEFAULT}")
+        else:
+            piece = None
+        pieces += [piece] if piece else []
+    return pieces
+
+
+def on_others(findings: Findings) -> list[Advice]:
+    pieces = [
+        _on_variant(findings, effect["variant"], effect)
+        for effect in findings.effects(findings.metric)
+        if effect["series"] is None and not _is_of_a_check(effect)
     ]
     for series, points in findings.curves(findings.metric).items():
-        on_curve = _on_injection if points[0]["strategy"] == "inject" else _on_sweep
+        on_curve = _on_injection if points[0]["n_corrupted"] else _on_sweep
         pieces.append(on_curve(findings, series, points))
     return pieces
 
 
-def _on_removal(findings: Findings, subject: str, effect: Row, added: Row | None = None) -> Advice:
-    against = "keeping them" if effect["control"] == "full" else "removing as many at random"
-    removing = f"Removing {count(effect['n_removed'], 'row')}"
-    sentences = [f"{removing} {_change(findings, effect)}, compared with {against}."]
-    action = _action(findings, effect)
-    if effect["verdict"] == "helps" and action == KEEP:
-        sentences.append("But it does not clearly beat the full table, so it is not recommended.")
-    if effect["low"] == effect["high"] == 0 != effect["delta_vs_full"]:
-        limits = {"low": effect["full_low"], "high": effect["full_high"]}
-        change = _amount(findings, effect["delta_vs_full"], {**effect, **limits}, "+")
-        sentences.append(
-            "Its control scores exactly the same, as when it is matched on the column that picks"
-            f" the rows. Against the full table the change is {change}."
-        )
-    sentences += _caveats(findings, effect)
+def _is_of_a_check(effect: Row) -> bool:
+    return effect["check_name"] is not None and effect["series"] is None
+
+
+def _on_decision(findings: Findings, decision: Row, candidates: list[Row]) -> Advice:
+    effect = next(row for row in candidates if row["variant"] == decision["variant"])
+    sentences = _claims(findings, effect)
+    if decision["action"] in ("remove", "repair"):
+        action = _taken(findings, effect)
+        sentences += _ties(effect, candidates) + _harms(findings, effect)
+    elif decision["action"] == "keep":
+        action = KEEP
+        if effect["preference"]:
+            sentences.append(decision["reason"])
+        elif len(candidates) > 1:
+            sentences.append(f"Each of its {len(candidates)} actions hurts or is negligible.")
+        sentences += _harms(findings, effect)
+    else:
+        action = UNTESTED if effect["verdict"] is None else UNCLEAR
+        sentences += [*_harms(findings, effect), _DEFAULT]
+    return Advice(decision["check_name"], action, " ".join(sentences), effect)
+
+
+def _and_beside_others(findings: Findings, piece: Advice, added: Row | None) -> Advice:
     if added and added["verdict"] == "redundant":
-        sentences.append("It adds nothing clear to the other checks.")
-    elif added and added["verdict"] not in (None, "inconclusive", effect["verdict"]):
-        sentences.append(f"On top of the other checks it {_change(findings, added)}.")
-        action = WITH_CARE if action == REMOVE else action
-    return Advice(subject, action, " ".join(sentences))
+        more = "Removing its rows adds nothing clear to the other checks."
+    elif added and added["verdict"] in ("helps", "hurts"):
+        more = f"On top of the other checks, removing its rows {change(findings, added)}."
+    else:
+        return piece
+    return piece._replace(sentence=f"{piece.sentence} {more}")
 
 
-def _on_addition(findings: Findings, check: str, effect: Row) -> Advice:
-    sentences = [f"On top of the other checks it {_change(findings, effect)}."]
-    # Here it is the version `all` that is tested, so that is the one that must beat the full table.
-    whole = findings.rows("effects", variant=effect["tested"], metric=findings.metric)
-    action = _action(findings, effect, whole[0] if whole else effect)
-    if effect["verdict"] == "helps" and action == KEEP:
-        sentences.append("But together they do not clearly beat the full table.")
-    return Advice(check, action, " ".join(sentences + _caveats(findings, effect)))
+def _on_variant(findings: Findings, subject: str, effect: Row) -> Advice:
+    """A finding and no order, since a removal that helps can include rows that should stay."""
+    sentences = _claims(findings, effect) + _harms(findings, effect)
+    return Advice(subject, _verdict(effect), " ".join(sentences), effect)
+
+
+def _on_shapley_value(findings: Findings, part: Row) -> Advice:
+    effect = {**part, "delta": part["value"]}
+    direction = findings.higher_is_better.get(findings.metric)
+    action = UNTESTED if direction is None or findings.repeats < 3 else UNCLEAR
+    if action == UNCLEAR and side(effect):
+        action = HELPS if (side(effect) > 0) == direction else HURTS
+    sentence = (
+        f"Removing its rows changes {findings.metric} by {amount(findings, effect)}, on average"
+        " over the orders in which the checks could be applied."
+    )
+    return Advice(part["check_name"], action, sentence)
 
 
 def _on_sweep(findings: Findings, series: str, points: list[Row]) -> Advice:
-    good = [point for point in points if _action(findings, point) in (REMOVE, WITH_CARE)]
-    if good:
-        best = max(good, key=lambda point: abs(point["delta_vs_full"]))
-        _, action, sentence = _on_removal(findings, series, best)
-        return Advice(series, action, f"The best setting tried is {best['variant']}. {sentence}")
+    for best in (point for point in points if point.get("preference") == 1):
+        sentences = [f"The setting to use is {best['variant']}.", *_claims(findings, best)]
+        sentences += _ties(best, points) + _harms(findings, best)
+        return Advice(series, _taken(findings, best), " ".join(sentences), best)
     if all(point["verdict"] is None for point in points):
         return Advice(series, UNTESTED, " ".join(_caveats(findings, points[0])))
-    harmful = [point["variant"] for point in points if point["verdict"] == "hurts"]
-    sentence = "No setting clearly beats both its control and the full table."
-    if harmful:
-        return Advice(series, KEEP, f"{sentence} Harmful: {_some(harmful)}.")
-    return Advice(series, UNCLEAR, sentence)
+    helpful, harmful = (
+        [point["variant"] for point in points if point["verdict"] == verdict]
+        for verdict in ("helps", "hurts")
+    )
+    sentences = [f"Better than removing as many at random: {some(helpful)}."] if helpful else []
+    sentences += [f"Harmful: {some(harmful)}."] if harmful else []
+    if helpful and all(point.get("beats_full") is None for point in points):
+        return Advice(series, HELPS, " ".join(sentences))
+    sentences = ["No setting clearly beats both its control and the full table.", *sentences]
+    return Advice(series, KEEP if harmful else UNCLEAR, " ".join([*sentences, _DEFAULT]))
 
 
 def _on_injection(findings: Findings, series: str, points: list[Row]) -> Advice:
-    harmful = [point for point in points if point["verdict"] == "hurts"]
-    point = harmful[0] if harmful else points[-1]
+    point = next((point for point in points if point["verdict"] == "hurts"), points[-1])
     corrupting = f"Corrupting {count(point['n_corrupted'], 'row')} ({point['variant']})"
-    sentences = [f"{corrupting} {_change(findings, point)}.", *_caveats(findings, point)]
+    sentences = [f"{corrupting} {change(findings, point)}.", *_caveats(findings, point)]
+    sentences += _harms(findings, point)
     for row in findings.rows("thresholds", series=series, metric=findings.metric):
         limits = [f"{name}: {figure(row[name])}" for name in ("warn", "error") if row[name]]
         if limits:
             sentences.append(f"Suggested for {row['check_name']}: {', '.join(limits)}.")
         elif row["reason"]:
             sentences.append(f"No threshold is suggested: {row['reason'].rstrip('.')}.")
-    action = GUARD if harmful else UNTESTED if point["verdict"] is None else UNCLEAR
-    return Advice(series, action, " ".join(sentences))
+    action = {"hurts": GUARD, "helps": "It does no harm"}.get(point["verdict"], _verdict(point))
+    return Advice(series, action, " ".join(sentences), point)
 
 
-def _action(findings: Findings, effect: Row, tested: Row | None = None) -> str:
-    if effect["verdict"] is None:
-        return UNTESTED
-    if effect["verdict"] not in ("helps", "hurts"):
-        return UNCLEAR
-    if effect["verdict"] == "hurts" or not _beats_full(findings, tested or effect):
-        return KEEP
-    return WITH_CARE if _harms(findings, effect) else REMOVE
+def _verdict(effect: Row) -> str:
+    return _VERDICTS.get(effect["verdict"], UNCLEAR)
 
 
-def _beats_full(findings: Findings, effect: Row) -> bool:
-    if findings.higher_is_better[findings.metric]:
-        return effect["full_low"] is not None and effect["full_low"] > 0
-    return effect["full_high"] is not None and effect["full_high"] < 0
+def _taken(findings: Findings, effect: Row) -> str:
+    if effect.get("n_repaired"):
+        return REPAIR_WITH_CARE if harms(findings, effect) else REPAIR
+    return REMOVE_WITH_CARE if harms(findings, effect) else REMOVE
 
 
-def _harms(findings: Findings, effect: Row) -> list[str]:
-    """The cells that a variant hurts, of the coarsest grains that show it, then other metrics."""
-    cells = findings.hurt(effect["variant"], findings.metric)
-    depth = cells[0]["grain"].count(", ") if cells else 0
-    harms = [
-        f"{cell['stratum']} ({_amount(findings, cell['delta'], cell, '+')}, n={cell['n']})"
-        for cell in cells
-        if cell["grain"].count(", ") == depth
-    ]
-    others = findings.rows("effects", variant=effect["variant"], verdict="hurts")
-    return harms + [f"the metric {r['metric']}" for r in others if r["metric"] != findings.metric]
-
-
-def _caveats(findings: Findings, effect: Row) -> list[str]:
-    if effect["verdict"] is None:
-        lacks = "three repeats" if findings.repeats < 3 else "higher_is_better for this metric"
-        return [f"A verdict needs {lacks}."]
-    sentences = []
-    if effect["verdict"] != "hurts" and (harms := _harms(findings, effect)):
-        sentences.append(f"It hurts {_some(harms)}.")
-    if effect["verdict"] == "inconclusive":
-        if effect["low"] > 0 or effect["high"] < 0:
-            sentences.append("Among so many variants, that could be chance.")
-        if effect["paired_p_adjusted"] < _ALPHA:
-            sentences.append("More repeats may settle it.")
+def _claims(findings: Findings, effect: Row) -> list[str]:
+    """What a variant does to the score, and what limits that."""
+    if effect.get("n_repaired"):
+        setting = f"Setting {deed(findings, effect).removeprefix('set ')}"
+        return [f"{setting} {change(findings, effect)}.", *_caveats(findings, effect)]
+    against = "keeping them" if effect["control"] == "full" else "removing as many at random"
+    removing = f"Removing {count(effect['n_removed'], 'row')}"
+    sentences = [f"{removing} {change(findings, effect)}, compared with {against}."]
+    sentences += _caveats(findings, effect)
+    overall = against_full(effect)
+    if effect["low"] == effect["high"] == 0 != overall["delta"]:
+        sentences.append(
+            "Its control scores exactly the same, as when it is matched on the column that picks"
+            " the rows."
+        )
+    elif side(overall) == side(effect):
+        return sentences
+    sentences.append(f"Against the full table the change is {amount(findings, overall)}.")
+    if effect["verdict"] == "helps" and effect.get("beats_full") is False:
+        sentences.append("That is no clear gain, so it is not recommended.")
     return sentences
 
 
-def _change(findings: Findings, effect: Row) -> str:
-    """`raises accuracy by 1.2 points (95% CI 0.9 to 1.5)`, or the like where it is not clear."""
-    metric, delta, low, high = (effect[name] for name in ("metric", "delta", "low", "high"))
-    scale = findings.scale(metric)
-    if effect["verdict"] not in ("helps", "hurts"):
-        limits = estimate(delta, low, high, scale=scale, sign="+")[1]
-        figures = _amount(findings, delta, effect, "+") + (f", 95% CI {limits}" if limits else "")
-        change = "changes" if effect["verdict"] is None else "makes no clear difference to"
-        return f"{change} {metric} ({figures})"
-    if delta < 0:
-        low, high = -high, -low
-    limits = estimate(abs(delta), low, high, scale=scale)[1]
-    change = "raises" if delta > 0 else "lowers"
-    return f"{change} {metric} by {_amount(findings, abs(delta), effect)} (95% CI {limits})"
+def _caveats(findings: Findings, effect: Row) -> list[str]:
+    """These qualify the overall change, so they follow it directly."""
+    sentences = []
+    if effect["verdict"] in ("inconclusive", "redundant") and side(effect):
+        sentences.append("Allowing for all that was tested, that could be chance.")
+    if effect["verdict"] == "negligible" and (limit := tolerance(findings)):
+        sentences.append(f"The tolerance is {limit}.")
+    if effect.get("reason"):
+        sentences.append(effect["reason"])
+    elif effect["verdict"] is None:
+        sentences.append("A verdict needs three repeats, and higher_is_better for this metric.")
+    return sentences
 
 
-def _amount(findings: Findings, delta: float, effect: Row, sign: str = "") -> str:
-    scale = findings.scale(effect["metric"])
-    text = estimate(delta, effect["low"], effect["high"], scale=scale, sign=sign)[0]
-    return text if scale == 1 else f"{text} points"
+def _harms(findings: Findings, effect: Row) -> list[str]:
+    named = harms(findings, effect) if effect["verdict"] != "hurts" else []
+    return [f"It hurts {some(named)}."] if named else []
 
 
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return "; ".join(names[:_MOST_NAMED]) + more
+def _ties(chosen: Row, rivals: list[Row]) -> list[str]:
+    tied = [
+        f"{row['variant']} (which removes {count(row['n_removed'], 'row')})"
+        if row["n_removed"]
+        else row["variant"]
+        for row in rivals
+        if row.get("preference") and row is not chosen
+    ]
+    return [f"It ties with {some(tied, ', ')}, and none loses fewer rows."] if tied else []

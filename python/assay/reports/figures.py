@@ -1,6 +1,8 @@
 """Numbers as reports show them, with as many digits as their interval supports."""
 
 import math
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 
 def is_known(value: float | None) -> bool:
@@ -44,3 +46,8 @@ def percent(point: float, low: float, high: float, dash: str = "–") -> tuple[s
 
 def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def shares_make_sense(shapley: Sequence[Mapping[str, Any]]) -> bool:
+    """Where values cancel one another, their shares of the sum run to hundreds of percent."""
+    return all(row["share"] is not None and -0.05 <= row["share"] <= 1.05 for row in shapley)
