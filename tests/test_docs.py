@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 import pytest
 import yaml
+from tests.engines.project import published
 
 import assay
 from assay.cli import main
@@ -40,15 +41,21 @@ def script_of(blocks):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_print_what_is_shown(page, tmp_path):
+def test_examples_run_and_print_what_is_shown(page, tmp_path, tmp_path_factory):
     blocks = FENCE.findall(page.read_text())
     hidden = shutil.ignore_patterns(".*")
     shutil.copytree(ROOT / "examples/flights", tmp_path, ignore=hidden, dirs_exist_ok=True)
+    for data in ROOT.glob("examples/*/*"):
+        if data.suffix in (".csv", ".eval", ".parquet"):
+            shutil.copy(data, tmp_path)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = os.environ | {"PATH": path, "COLUMNS": "200"}
+    if "env_var('ASSAY_URL')" in page.read_text():
+        env["ASSAY_URL"] = published(tmp_path_factory.mktemp("repository")).as_uri()
     run = subprocess.run(
         [sys.executable, "-c", script_of(blocks)],
         cwd=tmp_path,
-        env=os.environ | {"PATH": path, "COLUMNS": "200"},
+        env=env,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
