@@ -41,6 +41,8 @@ class Trino:
 
         address = {"host": LOOPBACK, "port": port, "user": "assay", "timezone": "UTC"}
         self.profile = {"type": "trino", "method": "none", "database": "memory", **address}
+        # As docs/engines.md advises. A model holds every study, and Trino copies each CTE.
+        self.profile["session_properties"] = {"query_max_stage_count": 1000}
         self.con = cleanup.enter_context(closing(trino.dbapi.connect(catalog="memory", **address)))
         # The server announces itself as a worker a moment after it starts.
         while not self.query("select 1 from system.runtime.nodes where state = 'active'")[1]:
