@@ -2,10 +2,12 @@ import shutil
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
 import assay
+from assay.reports.ablation import ablation_page
 
 HOSTILE = '<img src=x onerror="document.title=1">{{ 7*7 }}</style>'
 
@@ -31,8 +33,10 @@ def visit(browser):
     """Open a file. The test fails if the page asks for anything else, or logs an error."""
     problems, pages = [], []
 
-    def open_page(path, width=1000, scheme="light"):
-        page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    def open_page(path, width=1000, scheme="light", scripts=True):
+        size = {"width": width, "height": 800}
+        page = browser.new_page(viewport=size, color_scheme=scheme, java_script_enabled=scripts)
+        page.on("pageerror", problems.append)
         page.on("request", lambda sent: sent.url == path.as_uri() or problems.append(sent.url))
         page.on("console", lambda message: problems.append(message.text))
         page.goto(path.as_uri())
@@ -76,3 +80,39 @@ def result():
     study.sweep_check("in_range", "max", [30, 220, 221])
     study.inject("reading * 10", "reading", "in_range", [0.01, 0.05, 0.1])
     return study.run()
+
+
+@pytest.fixture
+def ablation(result, tmp_path):
+    result.report(tmp_path / "ablation.html")
+    return tmp_path / "ablation.html"
+
+
+@pytest.fixture
+def rollup_page(cli, tmp_path):
+    def write(columns, *options):
+        pq.write_table(pa.table(columns), tmp_path / "scores.parquet")
+        cli("rollup", "scores.parquet", *options, "--out", "rollup.html")
+        return tmp_path / "rollup.html"
+
+    return write
+
+
+@pytest.fixture
+def crossed(rollup_page):
+    """33 towns by 18 days, which with their margins are 646 cells. One town is always wrong."""
+    towns = [f"t{n:02}" for n in range(32)] + ["long_" * 17]
+    rows = [(town, f"d{day:02}", n) for town in towns for day in range(18) for n in range(4)]
+    columns = {"town": [row[0] for row in rows], "day": [row[1] for row in rows]}
+    columns["ok"] = [town != "t31" and (n > 0 or day != "d05") for town, day, n in rows]
+    options = ["--rate", "ok", "--higher-is-better", "ok", "--min-n", 4]
+    return rollup_page(columns, "--by", "town", "--by", "day", *options)
+
+
+@pytest.fixture
+def drawn(tmp_path):
+    def write(findings):
+        (tmp_path / "drawn.html").write_text(ablation_page(findings), encoding="utf-8")
+        return tmp_path / "drawn.html"
+
+    return write

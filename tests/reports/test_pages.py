@@ -1,35 +1,14 @@
 import re
+from datetime import datetime
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
+from tests.reports.made import cell, findings, variant
 
+import assay
 from assay.reports.axis import Axis
 from assay.reports.figures import estimate, percent
-
-CONTRAST = """() => {
-    const light = colour => colour.match(/[\\d.]+/g).slice(0, 3)
-        .map(c => c / 255).map(c => c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4)
-        .reduce((sum, c, i) => sum + c * [0.2126, 0.7152, 0.0722][i], 0.05);
-    const behind = node => {
-        const colour = getComputedStyle(node).backgroundColor;
-        return colour.startsWith("rgba") ? behind(node.parentElement) : colour;
-    };
-    return Math.min(...[...document.querySelectorAll("main *")].map(node => {
-        const pair = [light(getComputedStyle(node).color), light(behind(node))];
-        return Math.max(...pair) / Math.min(...pair);
-    }));
-}"""
-
-
-@pytest.fixture
-def rollup_page(cli, tmp_path):
-    def write(columns, *options):
-        pq.write_table(pa.table(columns), tmp_path / "scores.parquet")
-        cli("rollup", "scores.parquet", *options, "--out", "rollup.html")
-        return tmp_path / "rollup.html"
-
-    return write
+from assay.reports.findings import Findings
 
 
 @pytest.fixture
@@ -40,12 +19,6 @@ def sites(rollup_page, hostile):
     options = ["--rate", "correct", "--mean", "cost", "--lower-is-better", "cost"]
     options += ["--higher-is-better", "correct"]
     return rollup_page(columns, "--by", "site", *options)
-
-
-@pytest.fixture
-def ablation(result, tmp_path):
-    result.report(tmp_path / "ablation.html")
-    return tmp_path / "ablation.html"
 
 
 def centre(locator):
@@ -63,6 +36,7 @@ def test_a_rollup_marks_its_worst_and_thin_cells(visit, sites, hostile):
     first, second = page.locator("summary").all_inner_texts()
     assert "Worst (lowest) of 2: site=a, at 50.0% (31.8–68.2%, n=40)" in first
     assert "Worst (highest) of 2" in second
+    assert "widened for the choice: 31.8–68.2%" in page.locator("tr.worst").first.inner_text()
 
 
 def test_a_point_stands_where_its_axis_says(visit, sites):
@@ -70,13 +44,6 @@ def test_a_point_stands_where_its_axis_says(visit, sites):
     zero, one = (centre(plot.get_by_text(tick, exact=True)) for tick in ("0%", "100%"))
     places = [(centre(dot) - zero) / (one - zero) for dot in plot.locator("circle").all()]
     assert sorted(places) == pytest.approx([0, 0.5, 0.9], abs=0.01)
-
-
-def test_a_long_plot_keeps_its_worst_cell(rollup_page):
-    columns = {"key": [f"{i:03}" for i in range(600)], "ok": [i != 590 for i in range(600)]}
-    html = rollup_page(columns, "--by", "key", "--min-n", 1).read_text(encoding="utf-8")
-    assert re.search(r'class="cell lowest">\s*<th scope="row">key=590', html)
-    assert "99 more rows not shown" in html
 
 
 def test_a_rollup_of_no_rows(rollup_page):
@@ -89,16 +56,106 @@ def test_an_ablation_gives_advice_before_evidence(visit, ablation, hostile):
     assert page.locator("h2").all_inner_texts() == [
         "What to do",
         "Effects",
-        "Strata that are hurt",
+        "Who is hurt",
         "Sweeps and injections",
         "Shapley values",
-        "Failing rows",
+        "Effects by stratum",
+        "Scores by stratum",
+        "Checks",
         "Plan",
     ]
     advice = page.locator(".advice li").first.inner_text()
     assert "Remove with care" in advice
     assert f"It hurts site={hostile}" in advice
-    assert [figure.locator("circle").count() for figure in page.locator("figure").all()] == [3, 3]
+    assert [chart.locator("g").count() for chart in page.locator("figure").all()] == [3, 3]
+    sweep = page.locator("figure").first
+    assert sweep.locator("g:has(.ring) title").text_content().startswith("in_range[max=30]")
+    assert sweep.locator(".note").all_inner_texts() == ["Change in error", "max"]
+
+
+def test_the_first_screen_answers_a_readers_questions(visit, drawn):
+    study = {"checks": [{"name": "c", "description": "age > 0"}], "ablation": {"tolerance": 0.25}}
+    tables = {"recommended": [variant("recommended")], "stratum_effects": [cell("reg=A", -7)]}
+    notes = ["x is left out: it removes no row.", "leak alone tells the target almost exactly."]
+    page = visit(drawn(findings(variant(), action="remove", study=study, notes=notes, **tables)))
+    for words in [
+        "score is 10 (higher is better)",
+        "A change under 0.25 counts as negligible",
+        "Remove 1,200 rows (c)",
+        "score goes from 10 to 12: +2.0 (95% CI +0.5 to +3.5)",
+        "Acting on c hurts reg=A (-7.0, n=50)",
+        notes[1],
+        "It tests age > 0",
+    ]:
+        box = page.get_by_text(words).bounding_box()
+        assert box["y"] + box["height"] < 800
+    assert notes[0] not in page.inner_text(".answers")
+
+
+def test_shapley_values_that_cancel_get_no_shares(drawn):
+    parts = [
+        {"check_name": name, "metric": "score", "value": value, "low": value - 1, "high": value + 1}
+        | {"share": value / 0.1, "joint": 0.1, "method": "exact"}
+        for name, value in [("a", 0.827), ("b", -0.727)]
+    ]
+    html = drawn(findings(variant("all", check_name=None), shapley=parts)).read_text("utf-8")
+    assert "827%" not in html
+    assert "not given as shares" in html
+
+
+def test_a_history_is_drawn_as_trends_even_with_no_scores(visit, drawn):
+    history = [
+        {"built_at": datetime(2026, 3, day), "check_name": "c", "n": 200, "failed": failed}
+        | dict.fromkeys(["action", "delta", "low", "high"])
+        for day, failed in [(1, 2), (2, 4), (3, 50)]
+    ]
+    checks = [{"part": "all", "check_name": "c", "grain": "overall", "n": 200, "failed": 50}]
+    checks[0] |= {"point": 0.25, "low": 0.2, "high": 0.31, "status": "error"}
+    page = visit(drawn(Findings({"history": history, "checks": checks}, "", {}, 0)))
+    assert page.locator("h2").all_inner_texts() == ["What to do", "Checks", "Trends"]
+    assert "25% of rows fail now, against 2% in the build before and 1%" in page.inner_text("main")
+    heights = [dot.bounding_box()["y"] for dot in page.locator("figure circle").all()]
+    assert (heights[0] - heights[2]) / (heights[0] - heights[1]) == pytest.approx(24, rel=0.05)
+
+
+def test_a_studys_own_rollup_is_on_its_page(drawn):
+    table = pa.table(
+        {"site": ["a"] * 40 + ["b"] * 40, "late": [n % 40 < n // 4 for n in range(80)]}
+    )
+    cells = assay.rollup(table, rates="late", by="site")
+    worst = assay.worst_stratum(cells.to_arrow_table(), "late", "site")
+    tables = {"table_rollups": cells, "table_worst_strata": worst}
+    rows = {name: table.to_arrow_table().to_pylist() for name, table in tables.items()}
+    html = drawn(Findings(rows, "", {}, 0)).read_text("utf-8").split("</style>")[1]
+    assert "Lowest of 2: site=a" in html
+    assert "worst" not in html.lower()
+
+
+def test_a_weighted_rollup_gives_its_effective_size(rollup_page):
+    columns = {"ok": [True, False] * 20, "w": [1] * 20 + [3] * 20}
+    html = rollup_page(columns, "--rate", "ok", "--weight", "w").read_text("utf-8")
+    assert f"n=40, effective n={80**2 // (20 + 20 * 9)})" in html
+
+
+def test_odd_names_are_shown_as_they_are(visit, rollup_page):
+    names = ["القاهرة", "New  York", "Paris", "Paris ", "a\0b\x1b[31m\u202ec\nd"]
+    columns = {"city": [name for name in names for _ in range(30)]}
+    columns["ok"] = [n >= 30 or n % 2 == 0 for n in range(150)]
+    path = rollup_page(columns, "--by", "city", "--higher-is-better", "ok")
+    assert not re.search("[\0\x1b\u202e]", path.read_text("utf-8"))
+    page = visit(path)
+    labels = page.locator("details tbody th").all_inner_texts()
+    assert {"city=New  York", "city=Paris ", r"city=a\x00b\x1b[31m\u202ec\nd"} < set(labels)
+    assert page.locator("details tbody .gap").count() == 2
+    # Left to itself, a browser moves the figure that follows an Arabic name to the left of it.
+    assert page.locator(".answers bdi").evaluate(
+        """name => {
+            const after = document.createRange();
+            after.setStart(name.nextSibling, 0);
+            after.setEnd(name.nextSibling, 10);
+            return after.getBoundingClientRect().left >= name.getBoundingClientRect().right - 1;
+        }"""
+    )
 
 
 def test_a_notebook_shows_the_page_and_keeps_its_own_style(visit, result, tmp_path):
@@ -107,18 +164,6 @@ def test_a_notebook_shows_the_page_and_keeps_its_own_style(visit, result, tmp_pa
     page = visit(notebook)
     assert page.frame_locator("iframe").locator("h2").first.inner_text() == "What to do"
     assert page.locator("style").count() == 0
-
-
-@pytest.mark.parametrize("report", ["sites", "ablation"])
-@pytest.mark.parametrize(("width", "scheme"), [(1000, "light"), (340, "dark")])
-def test_a_page_is_legible_and_its_text_stays_text(visit, request, report, width, scheme):
-    page = visit(request.getfixturevalue(report), width, scheme)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.evaluate(CONTRAST) >= 4.5
-    paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
-    assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
-    assert page.locator("img, script, svg:not([aria-hidden], [aria-label])").count() == 0
-    assert "{{ 7*7 }}" in page.inner_text("main")
 
 
 @pytest.mark.parametrize(

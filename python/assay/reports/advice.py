@@ -93,7 +93,12 @@ def _on_decision(findings: Findings, decision: Row, candidates: list[Row]) -> Ad
     sentences = _claims(findings, effect)
     if decision["action"] in ("remove", "repair"):
         action = _taken(findings, effect)
-        sentences += _ties(effect, candidates) + _harms(findings, effect)
+        sentences += _harms(findings, effect) + _ties(effect, candidates)
+        sentences += [
+            f"Removing the rows instead {change(findings, row)}."
+            for row in candidates
+            if row["n_removed"] and row["verdict"] == "hurts"
+        ]
     elif decision["action"] == "keep":
         action = KEEP
         if effect["preference"]:
@@ -139,7 +144,7 @@ def _on_shapley_value(findings: Findings, part: Row) -> Advice:
 def _on_sweep(findings: Findings, series: str, points: list[Row]) -> Advice:
     for best in (point for point in points if point.get("preference") == 1):
         sentences = [f"The setting to use is {best['variant']}.", *_claims(findings, best)]
-        sentences += _ties(best, points) + _harms(findings, best)
+        sentences += _harms(findings, best) + _ties(best, points)
         return Advice(series, _taken(findings, best), " ".join(sentences), best)
     if all(point["verdict"] is None for point in points):
         return Advice(series, UNTESTED, " ".join(_caveats(findings, points[0])))

@@ -1,8 +1,7 @@
 """Places values along a plot."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 from assay.reports.figures import figure
 
@@ -19,6 +18,7 @@ class Axis:
         step = next(n * power for n in (1, 2, 5, 10) if (high - low) / (n * power) <= 5)
         first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
         self._low, self._length = first * step, (last - first) * step
+        self.steps = last - first
         labels = {
             n: figure(n * step * scale, step * scale * 10) + unit for n in range(first, last + 1)
         }
@@ -29,8 +29,3 @@ class Axis:
     def place(self, value: float, *, upward: bool = False) -> str:
         share = min(max((value - self._low) / self._length, 0), 1)
         return f"{1 - share if upward else share:.2%}"
-
-
-def axis_of_changes(rows: Sequence[Mapping[str, Any]], columns: list[str], scale: float) -> Axis:
-    """An axis that holds zero and these columns of the rows."""
-    return Axis([0, *(row[column] for row in rows for column in columns)], scale=scale)

@@ -48,6 +48,15 @@ def count(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
+def effective_size(cell: Mapping[str, Any]) -> int | None:
+    """How many independent rows a cell is worth, if that is fewer than it has."""
+    # The effective size of a model's metric is a step towards its interval, and says little alone.
+    if cell["estimator"] in ("wilson_corrected", "tail_t") or not is_known(cell["effective_n"]):
+        return None
+    size: int = round(cell["effective_n"])
+    return size if size < cell["n"] else None
+
+
 def shares_make_sense(shapley: Sequence[Mapping[str, Any]]) -> bool:
     """Where values cancel one another, their shares of the sum run to hundreds of percent."""
     return all(row["share"] is not None and -0.05 <= row["share"] <= 1.05 for row in shapley)

@@ -7,11 +7,7 @@ from assay.reports.figures import count
 from assay.reports.findings import Findings
 from assay.reports.phrases import against_full, amount, deed, harms, score, side, some, tolerance
 
-_HOLDOUTS = {
-    "share": "held-out rows",
-    "latest": "latest rows",
-    "table": "rows of the holdout table",
-}
+_HELD_OUT = "{:,} held-out rows"
 
 
 def direction(findings: Findings, metric: str) -> str:
@@ -29,8 +25,10 @@ def checked(findings: Findings) -> str:
     """The checks, the metric, the rows that were scored, and the full table's score."""
     sentences = []
     if findings.checks:
-        counts = [row for row in map(findings.failures, findings.checks) if row]
-        rows = f" on {count(max(row['n'] for row in counts), 'row')}" if counts else ""
+        # A check with `where` counts only the rows inside it.
+        whole = [name for name, check in findings.checks.items() if not check.get("where")]
+        counts = [row["n"] for row in map(findings.failures, whole) if row]
+        rows = f" on {count(max(counts), 'row')}" if counts else ""
         sentences.append(f"{count(len(findings.checks), 'check')}{rows}.")
     if (baseline := findings.baseline(findings.metric)) is None:
         return " ".join(sentences)
@@ -47,17 +45,17 @@ def checked(findings: Findings) -> str:
 def conclusions(findings: Findings, pieces: Sequence[Advice]) -> dict[str, str]:
     """Short answers under their headings, from the advice on the checks."""
     if not findings.rows("decisions"):
-        return {"What to do": _without_decisions(findings)}
+        return {"In short": _without_decisions(findings)}
     taken = [piece for piece in pieces if piece.action in TO_ACT_ON]
     n_open = sum(piece.action in (UNCLEAR, UNTESTED) for piece in pieces)
     still_open = f" The result is open for {count(n_open, 'check')}." if n_open else ""
     if not taken:
-        return {"What to do": f"Leave the table as it is: no action clearly helps.{still_open}"}
+        return {"In short": f"Leave the table as it is: no action clearly helps.{still_open}"}
     deeds = [f"{deed(findings, p.effect)} ({p.subject})" for p in taken if p.effect]
     rest = " Leave the rest as it is." if len(taken) < len(pieces) else ""
     listed = some(deeds, most=5)
     return {
-        "What to do": f"{listed[0].upper()}{listed[1:]}.{rest}{still_open}",
+        "In short": f"{listed[0].upper()}{listed[1:]}.{rest}{still_open}",
         "Gain in all": _gain(findings),
         "Who loses": _losers(findings, taken),
     }
@@ -67,8 +65,8 @@ def _scored_on(findings: Findings) -> str:
     cell = findings.row("rollups", version="full", metric=findings.metric, grain="overall")
     if folds := findings.setting("folds"):
         return f" over {folds} folds"
-    rows = _HOLDOUTS.get(findings.setting("holdout_kind"), "held-out rows")
-    return f" on {'the ' * (rows != 'held-out rows')}{cell['n']:,} {rows}" if cell else ""
+    rows = "the latest {:,} rows" if findings.setting("holdout_kind") == "latest" else _HELD_OUT
+    return f" on {rows.format(cell['n'])}" if cell else ""
 
 
 def _without_decisions(findings: Findings) -> str:
@@ -101,7 +99,7 @@ def _gain(findings: Findings) -> str:
 def _losers(findings: Findings, taken: Sequence[Advice]) -> str:
     effects = [(piece.subject, piece.effect) for piece in taken if piece.effect]
     hurting = [
-        f"{check} hurts {some(named, most=2)}."
+        f"Acting on {check} hurts {some(named, most=2)}."
         for check, effect in effects
         if (named := harms(findings, effect))
     ]
