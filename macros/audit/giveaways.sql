@@ -14,10 +14,11 @@ with assay_ranked as {{ assay._materialized() }} (
     from {{ assay._source(source, 'audit') }}
     where not {{ assay._is_missing(column) }}
 )
+{%- set apart = 'case when assay_rank = assay_before then 0e0 else 1e0 end' if is_class else 'abs(assay_rank - assay_before)' %}
+{%- set by_chance = '1 - 1e0 * assay_equals / assay_rows' if is_class else 'assay_rows / 3e0 * (1 - power(1e0 * assay_equals / assay_rows, 2))' %}
 {% for name in features %}
 select {{ assay._literal(name) }} as column_name,
-    1 - avg({{ 'case when assay_rank = assay_before then 0e0 else 1e0 end' if is_class else 'abs(assay_rank - assay_before)' }})
-        / nullif(avg({{ '1 - 1e0 * assay_equals / assay_rows' if is_class else 'assay_rows / 3e0 * (1 - power(1e0 * assay_equals / assay_rows, 2))' }}), 0) as strength
+    1 - avg({{ apart }}) / nullif(avg({{ by_chance }}), 0) as strength
 from (
     select assay_rank, assay_equals, assay_rows, lag(assay_rank) over (order by {{ assay._identifier(name) }}, assay_shuffle) as assay_before
     from assay_ranked

@@ -72,7 +72,7 @@
     {% set scope = assay._left_by(made, column) %}
     {% do check.update(where=scope) if scope %}
     {% if finding == 'outlier' %}
-        {% do return(dict(check, repair=['clip', 'missing'], evidence='far out, at ' ~ ranges | join(' and ') ~ beside)) %}
+        {% do return(dict(check, repair=['missing', 'clip'], evidence='far out, at ' ~ ranges | join(' and ') ~ beside)) %}
     {% endif %}
     {% set factor = rows[0].factor | int %}
     {% do return(dict(check, repair=[{'expr': column ~ (' / ' ~ factor ~ '.0' if finding == 'too_large' else ' * ' ~ factor)}, 'missing'],

@@ -1,13 +1,27 @@
-{# One row per check: its choice, unless the trials showed that it adds nothing to the other actions. #}
+{# One row per check: its choice, unless the trials showed that it adds nothing to the other actions, or that another fault hid it. #}
 {% macro _ablation_decisions(choices, trials, study) -%}
-select check_name, case when is_kept = false then 'keep' else action end as action, variant, delta, low, high, harms,
+-- The checks whose choice a trial overturns.
+with assay_overturned as (
+    select assay_trials.*
+    from {{ trials }} as assay_trials
+    join {{ choices }} as assay_choices on assay_choices.check_name = assay_trials.check_name
+    where is_kept <> (action in ('remove', 'repair'))
+)
+
+select assay_choices.check_name, case when is_kept then 'repair' when not is_kept then 'keep' else action end as action,
+    coalesce(adds, variant) as variant,
+    {%- for name in ['delta', 'low', 'high'] %}
+    case when is_kept then assay_overturned.{{ name }} else assay_choices.{{ name }} end as {{ name }},
+    {%- endfor %}
+    case when coalesce(adds, variant) = variant then harms end as harms,
     case
-        when is_kept = false and gain < 0 then 'It helps alone, but it makes the other chosen actions worse.'
-        when is_kept = false then 'It helps alone, but it adds nothing clear to the other chosen actions.'
+        when is_kept then 'It clearly helps once the other faults of its column are mended too. The change shown is from that trial.'
+        when not is_kept and gain < 0 then 'It helps alone, but it makes the other chosen actions worse.'
+        when not is_kept then 'It helps alone, but it adds nothing clear to the other chosen actions.'
         else reason end as reason
 from {{ choices }} as assay_choices
-left join {{ trials }} as assay_trials on adds = variant
-order by case check_name{% for check in study.checks %}
+left join assay_overturned on assay_overturned.check_name = assay_choices.check_name
+order by case assay_choices.check_name{% for check in study.checks %}
     when {{ assay._literal(check.name) }} then {{ loop.index }}{% endfor %} end
 {%- endmacro %}
 
@@ -34,11 +48,12 @@ assay_changed as (
     ) as assay_rows
 ),
 
--- Whose scores it has: those of its one variant, or of the last trial that was kept.
+-- Whose scores it has: those of its one variant, or of the last trial that was kept, whose name has a sign before each action.
 assay_recommended as (
-    select *, case when n_taken = 1 then only_variant when n_taken = n_kept + 1 then last_kept end as scored_as
+    select *, case when n_taken = 1 then only_variant
+        when n_taken = length(last_kept) - length(replace(replace(last_kept, '+', ''), '&', '')) then last_kept end as scored_as
     from (select count(*) as n_taken, max(scored_as) as only_variant, max(share_removed / nullif(n_removed, 0)) as row_share from assay_taken) as assay_own
-    cross join (select count(*) as n_kept, max({{ assay._sorted_text('version') }}) as last_kept from {{ trials }} where is_kept) as assay_kept
+    cross join (select max({{ assay._sorted_text('version') }}) as last_kept from {{ trials }} where is_kept) as assay_kept
     cross join assay_changed
 )
 

@@ -1,5 +1,7 @@
 """Decides which evaluations a study needs, round by round, and has them trained."""
 
+import math
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -17,8 +19,11 @@ from assay.ablation.scoreboard import Scoreboard
 from assay.ablation.settings import with_hooks_scoring
 from assay.ablation.tasks import Evaluation, Tasks
 from assay.ablation.trainer import Trainer
+from assay.ablation.trials import try_together
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import call, literal
+
+Foresee = Callable[[int, float], None]
+"""Is told how many trainings screen the variants, and about how many seconds those will take."""
 
 
 class Run:
@@ -44,16 +49,23 @@ class Run:
         cache: Path | None = None,
         reuse: bool = True,
         relative_tolerance: float | None = None,
+        foresee: Foresee | None = None,
     ) -> None:
         """Fill the scoreboard. See `Scoreboard.set_tolerance` for a relative one."""
         with self.trainer.working(executor, width, cache, reuse):
+            pace = self._pace(width) if foresee else 0
             done = self._first_round()
+            if foresee:
+                versions = [n for n, v in self.plan.planned.items() if v["kind"] == "variant"]
+                repeats = range(1 if self.trainer.ignores_seed else 2)
+                count = len(self.tasks.evaluations(versions, repeats))
+                foresee(count, pace * math.ceil(count / width))
             if relative_tolerance:
                 self.board.set_tolerance(relative_tolerance)
             while wanted := [one for one in self._wanted() if one not in done]:
                 self.board.add(self.trainer.train(wanted))
                 done.update(wanted)
-            self._try_together()
+            try_together(self.board, self.tasks, self.trainer)
 
     def repeatability(self) -> list[dict[str, Any]]:
         """Compares the full table's scores with the first seed, that again, and the next."""
@@ -71,6 +83,18 @@ class Run:
             }
             for name in first.names
         ]
+
+    def _pace(self, width: int) -> float:
+        """The seconds that a worker takes for one training, timed on those of the first round."""
+        first, second = (self.tasks.evaluations(["full"], [repeat]) for repeat in (0, 1))
+        needed = first + second[:2]
+        # The first training of each worker also waits for it to start.
+        warming = width if len(needed) > width else 0
+        if warming:
+            self.trainer.train(needed[:warming])
+        began = time.monotonic()
+        self.trainer.train(needed)
+        return (time.monotonic() - began) / math.ceil((len(needed) - warming) / width)
 
     def _first_round(self) -> set[Evaluation]:
         if not self.plan.ablation["auto"]:
@@ -105,27 +129,6 @@ class Run:
                 self.notes.append(f"Other holdouts cannot be drawn to confirm a verdict: {error}")
         return not self.notes
 
-    def _try_together(self) -> None:
-        """Add the chosen actions one by one, and keep those that still gain."""
-        chosen = self.board.chosen()
-        if len(chosen) < 2:
-            return
-        base = f"version in ('full', {literal(chosen[0]['scored_as'])})"
-        (row,) = self.board.session.rows(
-            "select min(n) as n from (select max(repeat) + 1 as n"
-            f" from {self.board.steps['scores']} where {base} group by version)"
-        )
-        kept = chosen[:1]
-        for action in chosen[1:]:
-            tried = [*kept, action]
-            trial = call("_trial_prefix") + "+".join(str(one["place"]) for one in tried)
-            # The recipe lists checks in the study's order, and there the first repair wins too.
-            in_order = sorted(tried, key=lambda one: one["place"])
-            self.tasks.combinations[trial] = [one["variant"] for one in in_order]
-            scores = self.trainer.train(self.tasks.evaluations([trial], range(row["n"])))
-            if self.board.keeps(trial, scores):
-                kept = tried
-
 
 def run_study(
     plan: Plan,
@@ -135,13 +138,14 @@ def run_study(
     cache: Path | None = None,
     reuse: bool = True,
     relative_tolerance: float | None = None,
+    foresee: Foresee | None = None,
 ) -> AblationResult:
     with (
         loaded(plan.evaluate, plan.folder) as function,
         executing(workers, pool, executor, function) as (executor, width),
     ):
         run = Run(plan, function)
-        run.evaluate(executor, width, cache, reuse, relative_tolerance)
+        run.evaluate(executor, width, cache, reuse, relative_tolerance, foresee)
     trainer = run.trainer
     notes = run.notes + trainer.notes
     return AblationResult(plan, run.board, notes, trainer.reused, trainer.trained)

@@ -1,5 +1,6 @@
 """From a table and a target to decisions, with no study to write."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,6 +10,7 @@ from assay.ablation.audit import Audit, design
 from assay.ablation.plan import Plan
 from assay.ablation.result import AblationResult
 from assay.ablation.runner import run_study
+from assay.io.notes import note
 from assay.io.sources import Source, Table, open_table, opened
 from assay.runtime.session import Connection
 
@@ -27,6 +29,8 @@ def audit(
     metric: str | None = None,
     checks: Sequence[Mapping[str, Any]] | None = None,
     *,
+    group: str | Sequence[str] | None = None,
+    order_by: str | None = None,
     holdout: Mapping[str, Any] | None = None,
     by: Any = None,
     tolerance: float | None = None,
@@ -41,21 +45,17 @@ def audit(
     By default the checks are suggested, the model is gradient boosting, the metric suits the
     target, and every core is used. The result has the `decisions` and a `recipe` for `apply`.
     """
-    ablation = {"holdout": holdout, "by": by, "tolerance": tolerance, "max_repeats": max_repeats}
+    drawing: dict[str, Any] = {"group": group, "order_by": order_by, "holdout": holdout}
+    ablation = {"by": by, "tolerance": tolerance, "max_repeats": max_repeats, "seed": seed}
     with opened(source, con) as table:
         designed = design(
-            table, target, key, features, estimator, metric, checks, seed=seed, **ablation
+            table, target, key, features, estimator, metric, checks, **drawing, **ablation
         )
-        title = f"Audit of {table.files[0].name}" if table.files else "Audit"
-        return run_audit(designed, title, workers, Path(cache).expanduser() if cache else None)
+        return run_audit(designed, workers, Path(cache).expanduser() if cache else None)
 
 
 def run_audit(
-    designed: Audit,
-    title: str,
-    workers: int | None = None,
-    cache: Path | None = None,
-    folder: Path | None = None,
+    designed: Audit, workers: int | None = None, cache: Path | None = None
 ) -> AblationResult:
     """Run the study, and write the tolerance that it used into its settings."""
     import loky
@@ -65,11 +65,29 @@ def run_audit(
     def opener(source: Source) -> Table:
         return source if isinstance(source, Table) else open_table(session, source)
 
-    plan = Plan(session, designed.settings | {"table": designed.table}, folder, opener)
-    plan.title = title
+    def foresee(trainings: int, seconds: float) -> None:
+        model, n = ablation["evaluate"]["sklearn"], len(designed.settings["checks"])
+        if trainings:
+            note(
+                f"Testing {n} check{'s' * (n != 1)} on a model of {model['target']}, by"
+                f" {model['scoring']}. A first look takes {trainings:,} trainings, about"
+                f" {_roughly(seconds)}. Actions that stand out then need more."
+            )
+
+    plan = Plan(session, designed.settings | {"table": designed.table}, None, opener)
+    plan.title = designed.title
     plan.remarks[:0] = designed.notes
-    relative = None if "tolerance" in ablation else TOLERANCE
-    result = run_study(plan, workers or loky.cpu_count(), cache=cache, relative_tolerance=relative)
+    result = run_study(
+        plan,
+        loky.cpu_count() if workers is None else workers,
+        cache=cache,
+        relative_tolerance=None if "tolerance" in ablation else TOLERANCE,
+        foresee=foresee,
+    )
     if result.tolerance:
         ablation["tolerance"] = result.tolerance
     return result
+
+
+def _roughly(seconds: float) -> str:
+    return f"{math.ceil(seconds)} s" if seconds < 90 else f"{round(seconds / 60)} minutes"

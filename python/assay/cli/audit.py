@@ -1,21 +1,17 @@
 """`assay audit`."""
 
 import os
-from dataclasses import fields
+import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from assay.cli.ablation import give_result
 from assay.cli.invocation import Invocation, table_command
 from assay.cli.terminal import say
-from assay.io.outputs import refuse_unwritable
-from assay.io.sources import Csv, Table
+from assay.io.outputs import refuse_to_replace, refuse_unwritable
 from assay.runtime.errors import AssayError
-
-if TYPE_CHECKING:
-    from assay.ablation.audit import Audit
 
 _ROWS = "rows.parquet"
 _HEADING = (
@@ -71,8 +67,6 @@ def audit(
     run: Invocation,
     data: str,
     checks_file: Path | None,
-    group: tuple[str, ...],
-    order_by: str | None,
     workers: int | None,
     cache: Path | None,
     folder: Path,
@@ -80,53 +74,37 @@ def audit(
 ) -> None:
     """Find a table's faults, and test which removals and repairs help a model."""
     from assay.ablation.audit import design
-    from assay.ablation.recipe import written_checks
     from assay.api.audit import run_audit
     from assay.io.yaml_files import to_yaml
 
-    if group and order_by:
-        raise AssayError("the latest rows cannot be held out by group. Give --group or --order-by.")
-    for place in filter(None, [folder, cache]):
-        refuse_unwritable(place)
     table = run.open(data)
     given = {name: list(v) or None if isinstance(v, tuple) else v for name, v in given.items()}
-    checks = None
     if checks_file:
         checks = run.read_yaml(checks_file)
-        checks = checks.get("checks") if isinstance(checks, dict) else checks
-        checks = written_checks(checks or [], checks_file.parent)
-    designed = design(table, checks=checks, **given)
-    ablation = designed.settings["ablation"]
-    if order_by:
-        ablation["holdout"] = {"share": 0.25, "order_by": order_by}
-    elif group:
-        ablation["holdout"]["group"] = list(group)
-    model = ablation["evaluate"]["sklearn"]
-    say(
-        f"Testing {len(designed.settings['checks'])} checks on a model of {model['target']} from"
-        f" {len(model['features'])} columns, by {model['scoring']}.",
-        err=True,
-    )
-    title = f"Audit of {table.files[0].name}" if table.files else "Audit"
-    result = run_audit(designed, title, workers, cache)
+        given["checks"] = checks.get("checks") if isinstance(checks, dict) else checks
+        given["folder"] = checks_file.parent
+        if not given["checks"]:
+            raise AssayError(f"{checks_file} has no checks. List some under `checks`.")
+    for place in filter(None, [folder, cache]):
+        refuse_unwritable(place)
+    for name in ("study.yml", "recipe.yml", "checks.parquet", _ROWS):
+        refuse_to_replace(folder / name, run.inputs)
+    designed = design(table, **given)
+    result = run_audit(designed, workers, cache)
 
-    source = _source(run, data, table, designed, folder)
-    files = {"study.yml": to_yaml({"table": source or _ROWS} | designed.settings, _HEADING)}
-    if source is None:
+    path = Path(data)
+    is_file = bool(path.suffix) and path.is_file()
+    files: dict[str, Any] = {}
+    source: object = _ROWS
+    if is_file and not designed.is_sample and not run.table:
+        relative = os.path.relpath(path.parent.resolve() / path.name, folder.resolve())
+        source = {"path": relative, **run.csv_options} if run.csv_options else relative
+    else:
         files[_ROWS] = run.session.arrow(f"from {designed.table.sql}")
+    files["study.yml"] = to_yaml({"table": source} | designed.settings, _HEADING)
     give_result(run, result, folder, None, files)
     if result.recommended is not None and result.recommended.fetchall():
-        say(
-            f"Next: assay apply {data} --recipe {folder / 'recipe.yml'} --out clean.parquet",
-            err=True,
-        )
-
-
-def _source(run: Invocation, data: str, table: Table, designed: "Audit", folder: Path) -> object:
-    """How a study file in `folder` names the rows that were studied, or None if it cannot."""
-    if designed.sample is not None or run.table or not table.files:
-        return None
-    path = os.path.relpath(Path(data).absolute(), folder.resolve())
-    known = {option.name for option in fields(Csv)}
-    options = {name: value for name, value in run.csv_options.items() if name in known}
-    return {"path": path, **options} if options else path
+        # An address may hold a password.
+        words = [data if is_file else "DATA", "--recipe", str(folder / "recipe.yml")]
+        reading = ", with the same options for reading" if run.csv_options or run.table else ""
+        say(f"Next{reading}: assay apply {shlex.join(words)} --out clean.parquet", err=True)

@@ -12,6 +12,9 @@ from assay.runtime.errors import AssayError
 
 # Histogram gradient boosting takes no more categories than this.
 _MOST_CATEGORIES = 255
+_NUMBER = r"^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
+_FEWEST_NUMBERS = 20
+_MOST_WORDS = 5
 
 
 def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -31,6 +34,28 @@ def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def is_text(column: pa.ChunkedArray) -> bool:
     return bool(pa.types.is_large_string(column.type))
+
+
+def spoiled_numbers(table: pa.Table) -> list[str]:
+    """The columns of numbers that are text only because of a few words, such as `?`."""
+    found = []
+    for name in table.column_names:
+        if is_text(column := plain(table[name])):
+            values = column.drop_null().unique()
+            numbers = pc.match_substring_regex(values, _NUMBER).true_count
+            if numbers >= _FEWEST_NUMBERS and 0 < len(values) - numbers <= _MOST_WORDS:
+                found.append(name)
+    return found
+
+
+def with_numbers(table: pa.Table, names: Collection[str]) -> pa.Table:
+    """The table with these text columns as numbers, and their words missing."""
+    for name in names:
+        column = plain(table[name])
+        numbers = pc.if_else(pc.match_substring_regex(column, _NUMBER), column, None)
+        place = table.column_names.index(name)
+        table = table.set_column(place, name, pc.utf8_trim(numbers, " +").cast(pa.float64()))
+    return table
 
 
 def encode(

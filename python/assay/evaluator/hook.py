@@ -11,7 +11,7 @@ from sklearn.base import is_classifier
 
 from assay.evaluator import models, scoring
 from assay.evaluator.answers import Answers
-from assay.evaluator.features import is_text, plain
+from assay.evaluator.features import is_text, plain, spoiled_numbers
 from assay.evaluator.target import Task, classification, holds_classes, known_targets
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import call
@@ -41,6 +41,7 @@ class SklearnEvaluator:
         self._scoring = self._asked
         self._task: Task | None = None
         self._weight: str | None = None
+        self._spoiled: list[str] = []
 
     @property
     def metric(self) -> str | None:
@@ -91,7 +92,7 @@ class SklearnEvaluator:
             raise AssayError(f"{_WHERE} needs a holdout to score, such as {{'share': 0.25}}.")
         call("_one_of", self.target, train.column_names, _WHERE, "target")
         self._weight = weight
-        self._features(train.column_names, key)
+        self._spoiled = spoiled_numbers(train.select(self._features(train.column_names, key)))
         seen = known_targets(train, self.target, "training table")
         held = known_targets(holdout, self.target, "holdout")
         classifying = self._is_classifying(held)
@@ -146,7 +147,7 @@ class SklearnEvaluator:
         train_x, train_y = self._labelled(train, features, "training table")
         test_x, test_y = self._labelled(holdout, features, "holdout")
         model, test_x = models.fitted(
-            self.estimator, seed, self._task.classes, train_x, train_y, test_x
+            self.estimator, seed, self._task.classes, train_x, train_y, test_x, self._spoiled
         )
         weights = None
         if self._weight:

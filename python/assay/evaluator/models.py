@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils import all_estimators
 
-from assay.evaluator.features import encode
+from assay.evaluator.features import encode, with_numbers
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import call
 
@@ -55,14 +55,21 @@ def fitted(
     train: pa.Table,
     target: pa.ChunkedArray,
     holdout: pa.Table,
+    spoiled: Sequence[str] = (),
 ) -> tuple[Any, Any]:
-    """A model trained on the features `train`, and those of `holdout` in the form that it takes."""
+    """A model trained on the features `train`, and those of `holdout` in the form that it takes.
+
+    The text columns `spoiled` hold numbers.
+    """
     model = _seeded(_default(bool(classes)) if estimator is None else estimator, seed)
     boosting = _boosting_in(model)
     if boosting is None and any(map(_picks_columns, _parts(model))):
         train_x, test_x = train.to_pandas(), holdout.to_pandas()
     else:
-        train_x, test_x, categorical = encode(train, holdout, _categories_of(boosting, train))
+        categories = _categories_of(boosting, train)
+        numbers = [name for name in spoiled if name not in categories]
+        train, holdout = with_numbers(train, numbers), with_numbers(holdout, numbers)
+        train_x, test_x, categorical = encode(train, holdout, categories)
         if boosting is None:
             model = make_pipeline(_preprocessing(np.array(categorical)), model)
         else:
