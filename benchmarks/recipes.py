@@ -145,8 +145,8 @@ def summary(studies: list[dict[str, Any]]) -> str:
     gains = rows[["true", *ways]].rsub(rows["alone"], axis=0)
     shares = gains.div(rows["alone"], axis=0)
     lines = [
-        "| Planted | Studies | True repair cuts the error by | Recipe wins back | In its worst study"
-        " | Drop every failing row | Impute everything |",
+        "| Planted | Studies | True repair cuts the error by | Recipe wins back"
+        " | In its worst study | Drop every failing row | Impute everything |",
         "|---" * 7 + "|",
     ]
     for case in FAULTS:
@@ -183,8 +183,10 @@ def main(path: Path, seeds: int) -> None:
     path.touch()
     studies = [json.loads(line) for line in path.read_text().splitlines()]
     done = {(one["case"], one["seed"]) for one in studies}
-    for seed in range(seeds):
-        for case in FAULTS | HARMLESS:
+    for turn in range(seeds):
+        # A rate of 95% takes more studies to show than a share of a gain does.
+        harmless = [(case, 3 * turn + step) for case in HARMLESS for step in range(3)]
+        for case, seed in [(case, turn) for case in FAULTS] + harmless:
             if (case, seed) not in done:
                 studies.append(study(case, seed))
                 with path.open("a") as file:
