@@ -1,1 +1,1 @@
-{{ assay._step_model('checks') }}
+{{ assay._result_model('checks') }}

@@ -1,1 +1,1 @@
-{{ assay._step_model('decisions') }}
+{{ assay._result_model('decisions') }}

@@ -1,1 +1,1 @@
-{{ assay._step_model('effects') }}
+{{ assay._result_model('effects') }}

@@ -1,1 +1,1 @@
-{{ assay._step_model('evaluations') }}
+{{ assay._result_model('evaluations') }}

@@ -1,1 +1,1 @@
-{{ assay._step_model('fills') }}
+{{ assay._result_model('fills') }}

@@ -1,1 +1,1 @@
-{{ assay._step_model('recommended') }}
+{{ assay._result_model('recommended') }}

@@ -1,1 +1,1 @@
-{{ assay._step_model('shapley') }}
+{{ assay._result_model('shapley') }}

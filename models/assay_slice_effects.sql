@@ -1,1 +1,1 @@
-{{ assay._step_model('slice_effects') }}
+{{ assay._result_model('slice_effects') }}

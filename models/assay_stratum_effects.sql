@@ -1,1 +1,1 @@
-{{ assay._step_model('stratum_effects') }}
+{{ assay._result_model('stratum_effects') }}

@@ -1,1 +1,3 @@
-{{ assay._step_model('thresholds') }}
+{% call(study, select, checks) assay._result_model('thresholds', also=['checks']) %}
+{{ assay._with_test_config(select, checks, study) }}
+{% endcall %}

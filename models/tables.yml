@@ -2,13 +2,13 @@ version: 2
 
 models:
   - name: assay_checks
-    description: How many rows fail each check. One row per study, part and check.
+    description: How many rows fail each check. One row per study, part, check and cell. Filter on one grain before adding up.
     columns:
       - &study {name: study, description: The study's name in the var assay_studies.}
-      - {name: part, description: "`training` or `holdout`, or `all` where the study has no holdout."}
+      - {name: part, description: "`training` or `holdout`, or `all` where the study has no holdout, or has folds."}
       - {name: check_name, description: The check's name.}
-      - {name: grain, description: Always `overall`.}
-      - {name: stratum, description: Always `overall`.}
+      - {name: grain, description: "`overall`, or the keys that make the cell: those of `ablation.by`, or else of `rollup.by`."}
+      - {name: stratum, description: "The cell, such as `origin=EWR`, or `overall`."}
       - {name: n, description: The rows checked.}
       - {name: failed, description: The rows that fail the check.}
       - {name: missing, description: "The rows whose value is missing or whose result is unknown. They fail, unless the check has `missing: pass`."}
@@ -17,6 +17,7 @@ models:
       - {name: low, description: The lower limit of the share's 95% Wilson interval.}
       - {name: high, description: The upper limit of that interval.}
       - {name: status, description: "`pass`, `warn` or `error`, by the check's thresholds."}
+      - &built_at {name: built_at, description: "When the run of dbt that made the row began, in UTC."}
 
   - name: assay_rollups
     description: >
@@ -26,7 +27,7 @@ models:
     columns:
       - *study
       - &metric {name: metric, description: The metric's name.}
-      - &estimator {name: estimator, description: "The interval's method: `wilson`, `wilson_clustered` or `skew_t`."}
+      - &estimator {name: estimator, description: "The interval's method: `wilson`, `wilson_clustered`, `wilson_corrected`, `skew_t` or `tail_t`."}
       - &grain {name: grain, description: "The keys that make the cell, such as `origin, carrier`, or `overall`."}
       - &stratum {name: stratum, description: "The cell, such as `origin=EWR, carrier=UA`, or `overall`."}
       - &n {name: n, description: The cell's rows that have the metric.}
@@ -38,6 +39,7 @@ models:
       - &standard_error {name: standard_error, description: A mean's standard error. NULL for a rate.}
       - &skewness {name: skewness, description: The skewness of a mean's values. NULL for a rate.}
       - &confidence {name: confidence_level, description: "The interval's level, such as 0.95."}
+      - *built_at
 
   - name: assay_worst_strata
     description: >
@@ -58,6 +60,7 @@ models:
       - *confidence
       - &role {name: role, description: "`worst`, `eligible`, or `excluded` where n is under min_n."}
       - &selected_from {name: selected_from, description: The number of cells that competed.}
+      - *built_at
 
   - name: assay_score_rollups
     description: >
@@ -79,6 +82,7 @@ models:
       - *standard_error
       - *skewness
       - *confidence
+      - *built_at
 
   - name: assay_score_worst_strata
     description: The cells of assay_score_rollups, with the worst of each version, metric and grain marked as in assay_worst_strata.
@@ -98,6 +102,7 @@ models:
       - *confidence
       - *role
       - *selected_from
+      - *built_at
 
   - name: assay_plan
     description: The versions of the training table. One row per study and version.
@@ -118,6 +123,7 @@ models:
       - {name: control, description: The version that a variant is compared with.}
       - {name: same_as, description: "An earlier version with the same rows, whose results it shares."}
       - {name: n_repaired, description: The training rows that a repair changes.}
+      - *built_at
 
   - name: assay_removals
     description: The training rows that each version removes, corrupts or repairs, in each repeat.
@@ -126,6 +132,7 @@ models:
       - *version
       - &repeat {name: repeat, description: "The repeat, from 0."}
       - {name: row_key, description: "The row's key as text. The parts of a composite key are joined by `|`."}
+      - *built_at
 
   - name: assay_evaluations
     description: The scores. One row per study, version, repeat and metric.
@@ -136,6 +143,7 @@ models:
       - {name: seed, description: The study's seed plus the repeat.}
       - *metric
       - {name: value, description: "The score, or the mean over the holdout where each row is scored."}
+      - *built_at
 
   - name: assay_effects
     description: >
@@ -170,6 +178,7 @@ models:
       - {name: settled_by, description: "What more of would settle an inconclusive result: `repeats` or `rows`."}
       - {name: needed, description: Roughly how many of those it would take.}
       - {name: reason, description: "That in words, or why there is no verdict."}
+      - *built_at
 
   - name: assay_stratum_effects
     description: >
@@ -201,6 +210,7 @@ models:
       - *full_high
       - *tested
       - *control
+      - *built_at
 
   - name: assay_slice_effects
     description: assay_stratum_effects for the slices that a search found, in studies with `slices`.
@@ -231,6 +241,7 @@ models:
       - *tested
       - *control
       - {name: condition, description: SQL that selects the slice's rows.}
+      - *built_at
 
   - name: assay_decisions
     description: What to do about each check. One row per study and check.
@@ -244,6 +255,7 @@ models:
       - {name: high, description: The upper limit of that interval.}
       - {name: harms, description: "The cells and slices that the variant hurts, the worst first. NULL if there are none."}
       - {name: reason, description: "Why, and for an open result what would settle it."}
+      - *built_at
 
   - name: assay_recommended
     description: >
@@ -257,6 +269,7 @@ models:
       - *study
       - *variant
       - {name: value, description: The value as text. NULL if no training row that passes has one.}
+      - *built_at
 
   - name: assay_shapley
     description: Each check's part in the joint effect of the checks, for studies with the strategy `shapley`.
@@ -270,6 +283,7 @@ models:
       - {name: share, description: The value as a share of the joint effect.}
       - {name: joint, description: "The effect of all the checks together, to which the values add up."}
       - {name: method, description: "`exact`, or `sampled` from random orders of the checks."}
+      - *built_at
 
   - name: assay_thresholds
     description: Thresholds suggested by the harm that injected faults do, for studies with a `tolerance`.
@@ -284,3 +298,42 @@ models:
       - {name: warn, description: The suggested failing share at which to warn.}
       - {name: error, description: The failing share at which the harm reaches the tolerance.}
       - {name: reason, description: "Why there is no threshold, where there is none."}
+      - {name: warn_if, description: "`warn` as a dbt test's config, for a table of today's size. NULL for a test that counts only distinct values."}
+      - {name: error_if, description: "`error` likewise."}
+      - {name: fail_calc, description: "The config that such a test also needs, where it counts values unless told otherwise."}
+      - *built_at
+
+  - name: assay_history
+    description: >
+      The checks and decisions of every build. One row per study, build and check. Earlier rows are kept, also by --full-refresh.
+    columns:
+      - *study
+      - *built_at
+      - {name: invocation_id, description: The run of dbt that added the row.}
+      - {name: plan_id, description: "The build's plan, or NULL for a study with no ablation."}
+      - {name: check_name, description: The check's name.}
+      - {name: n, description: "The rows of the study's table that were checked, held out or not."}
+      - {name: failed, description: Those that failed.}
+      - {name: action, description: "As in assay_decisions, or NULL where the build made no decision."}
+      - {name: delta, description: As in assay_decisions.}
+      - {name: low, description: As in assay_decisions.}
+      - {name: high, description: As in assay_decisions.}
+
+  - name: assay_tests
+    description: The dbt tests that each study found through `dbt_tests`.
+    columns:
+      - *study
+      - {name: test_name, description: "The test's name, which its check has too."}
+      - {name: model, description: The model or source that it tests.}
+      - {name: status, description: "`studied` or `left out`."}
+      - {name: reason, description: "Why it is left out, or what was assumed of it."}
+      - *built_at
+
+  - name: assay_studies
+    description: Each study that has an ablation, for `assay report` and `assay train`.
+    columns:
+      - *study
+      - {name: settings, description: "The study as YAML, with its dbt tests written out as checks."}
+      - {name: column_types, description: The columns of its table as YAML.}
+      - {name: training, description: "Where `assay train` finds its rows and puts its results, as YAML. NULL if it does not apply."}
+      - *built_at

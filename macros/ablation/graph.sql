@@ -14,8 +14,9 @@
         ['rollups', '_table_rollup', ['table'], stored, study.rollup],
         ['worst_strata', '_table_worst_strata', ['rollups'], stored, study.rollup],
 
-        ['rows', '_keyed', ['table'], inline, true],
+        ['rows', '_keyed_table', ['table'], inline, true],
         ['holdout_rows', '_keyed', ['holdout_table'], inline, kind == 'table'],
+        ['table_faults', '_table_faults', ['rows', 'holdout_rows'], stored, ablation and study.get('fails_apart')],
         ['held_out', '_held_out', ['rows'], stored, kind in ['share', 'latest', 'folds']],
         ['training', '_training_side', ['rows', 'held_out'], inline, true],
         ['holdout', '_holdout_side', ['rows', 'held_out', 'holdout_rows'], inline, kind],

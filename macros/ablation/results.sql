@@ -29,7 +29,8 @@ from {{ relation }}
 
 
 {# The scores in `results`, if they are exactly what the plan asks for: version, repeat, fold, metric, assay_row, value, label.
-   assay_row is NULL in a score for the whole holdout. Results for a version that has the same rows as another are passed over. #}
+   assay_row is NULL in a score for the whole holdout. Results for a version that has the same rows as another are passed over.
+   A study that `reports_faults` has the further column `fault`, and a row for a fault in place of the failure. #}
 {% macro _ablation_scores(results, versions, plan_id, holdout, held_out, study) -%}
 -- The results that are needed. The fold of a row score may be left out, as the row tells it.
 with assay_given as (
@@ -44,10 +45,11 @@ with assay_given as (
         where assay_twins.version = assay_results.version and scored_as <> assay_twins.version and note is null)
 )
 
-select version, repeat, fold, metric, assay_row, value, label
+{% set as_text = study.get('reports_faults') -%}
+select version, repeat, fold, metric, assay_row, value, label{{ ', ' ~ assay._text('null') ~ ' as fault' if as_text }}
 from assay_given
 where value is not null or label is not null
 union all
-select version, repeat, fold, metric, null, null, null
-from ({{ assay._score_faults('assay_given', versions, plan_id, holdout, held_out, study) }}) as assay_faults
+select {{ 'null, null, null, null, null, null, null, fault' if as_text else 'version, repeat, fold, metric, null, null, null' }}
+from ({{ assay._score_faults('assay_given', versions, plan_id, holdout, held_out, study, as_text=as_text) }}) as assay_faults
 {%- endmacro %}

@@ -1,6 +1,7 @@
 {# No rows, or a failure that names the first fault in `given`. While a hook still runs there is no `plan_id`, and only the
-   evaluations that are there are held against each other. Rows that are `aligned` are known to be the holdout's, once each. #}
-{% macro _score_faults(given, versions, plan_id, holdout, held_out, study, aligned=false) -%}
+   evaluations that are there are held against each other. Rows that are `aligned` are known to be the holdout's, once each.
+   With `as_text` the fault does not stop the query, and is the one row's `fault`. #}
+{% macro _score_faults(given, versions, plan_id, holdout, held_out, study, aligned=false, as_text=false) -%}
 {%- set ablation = study.ablation -%}
 {%- set which = [' of the version ', 'version', ', repeat ', assay._text('repeat')
     ~ " || case when fold > 0 then ', fold ' || " ~ assay._text('fold') ~ " else '' end"
@@ -133,10 +134,18 @@ assay_first_fault as {{ assay._materialized() }} (
     limit 1
 )
 
+{% if as_text -%}
+select case assay_fault
+    {%- for condition, message in faults %}
+    when {{ loop.index }} then {{ assay._message(message) }}
+    {%- endfor %} end as fault
+from assay_first_fault
+{%- else -%}
 select version, repeat, fold, metric
 from assay_first_fault
 where case assay_fault
     {%- for condition, message in faults %}
     when {{ loop.index }} then {{ assay._fail([study.place ~ ': ' ~ message[0]] + message[1:]) }}
     {%- endfor %} end = 0
+{%- endif %}
 {%- endmacro %}

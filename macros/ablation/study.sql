@@ -2,7 +2,7 @@
    Whoever opens them fills in the types of their columns. #}
 {% macro _study(settings, name=none) %}
     {% set place = 'study' ~ (' ' ~ assay._shown(name) if name else '') %}
-    {% do assay._known_keys(settings, ['table', 'model', 'package', 'source', 'key', 'checks', 'strata', 'rollup', 'ablation'], place, 'the study') %}
+    {% do assay._known_keys(settings, assay._study_keys(), place, 'the study') %}
     {% set study = dict(settings,
         name=name,
         place=place,
@@ -22,6 +22,11 @@
         {% do study.update(ablation=assay._study_ablation(settings.ablation, study)) %}
     {% endif %}
     {% do return(study) %}
+{% endmacro %}
+
+
+{% macro _study_keys() %}
+    {% do return(['table', 'model', 'package', 'version', 'source', 'key', 'checks', 'strata', 'rollup', 'ablation']) %}
 {% endmacro %}
 
 

@@ -12,6 +12,16 @@ from (values
 {%- endmacro %}
 
 
+{# SQL for a text, from `parts` as _fail takes them. #}
+{% macro _message(parts) %}
+    {% set pieces = [] %}
+    {% for part in parts %}
+        {% do pieces.append(assay._literal(part) if loop.index is odd else 'coalesce(' ~ assay._text(part) ~ ", 'NULL')") %}
+    {% endfor %}
+    {% do return(assay._text(pieces | join('\n        || '))) %}
+{% endmacro %}
+
+
 {% macro _cast(sql, type) %}
     {% do return(assay._text(sql) if type == 'text' else assay._bigint(sql) if type == 'bigint' else assay._double(sql)) %}
 {% endmacro %}

@@ -9,13 +9,13 @@
    the comparison  `against`: control (as many random rows removed), full, all (what the variant lacks of `all`) or none
 
    `decides` names the check for which it is a possible action. `numbers` lists the columns that must hold numbers. `series` and
-   `setting` place it on a curve. #}
+   `setting` place it on a curve. `left_out` says why a variant with no rows could not be made. #}
 {% macro _variant(version, description, fields) %}
     {% do return(dict({
         'version': version, 'description': description, 'strategy': none,
         'checks': [], 'condition': none, 'grouping': none, 'share': none,
         'action': 'remove', 'injection': none, 'repair': none, 'against': 'control',
-        'check_name': none, 'decides': none, 'numbers': [], 'series': none, 'setting': none}, **fields)) %}
+        'check_name': none, 'decides': none, 'numbers': [], 'series': none, 'setting': none, 'left_out': none}, **fields)) %}
 {% endmacro %}
 
 

@@ -29,6 +29,7 @@
 {# The checks that one item of the list stands for. #}
 {% macro _read_check(item, name, kind, declared, place) %}
     {% set shared = assay['_check_read__' ~ declared.family](item, kind, place) %}
+    {% do shared.update({'dbt_test': item.dbt_test} if 'dbt_test' in item else {}) %}
     {% do shared.update({'repair': item.repair} if 'repair' in item else {},
         kind=kind,
         note=item.get('note', item.get('description')),
@@ -63,6 +64,7 @@
         {% do check.update(shared) %}
         {% do check.update(description=assay['_check_words__' ~ declared.family](check) ~ (' or missing' if check.missing == 'pass' else '')
             ~ (', where ' ~ check.where.split() | join(' ') if check.where else '')) %}
+        {% do check.update(description=check.dbt_test.words) if 'dbt_test' in check %}
     {% endfor %}
     {% do return(checks) %}
 {% endmacro %}
@@ -71,7 +73,7 @@
 {# The one kind among an item's keys, none of which may be foreign to it. #}
 {% macro _check_kind(item, kinds, place) %}
     {% set common = ['name', 'description', 'repair', 'where', 'warn', 'error'] %}
-    {% set given = item | reject('in', common + ['kind', 'note', 'read_as']) | list %}
+    {% set given = item | reject('in', common + ['kind', 'note', 'read_as', 'dbt_test']) | list %}
     {% set options = kinds.values() | sum(start=[]) %}
     {% for key in given if key not in kinds and key not in options %}
         {% do assay._refuse(place, assay._shown(key) ~ ' is no kind of check and no option. '

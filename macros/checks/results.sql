@@ -11,6 +11,10 @@
     {% set entries, added = [], [] %}
     {% for check in checks %}
         {% set place, declared = macro ~ ': ' ~ assay._shown(check.name), declarations[check.kind] %}
+        {% if 'dbt_test' in check %}
+            {% do entries.append(assay._dbt_test_entry(check, dict(base, place=place))) %}
+            {% continue %}
+        {% endif %}
         {% set scope = assay._condition(check.where, place, 'where', types) if check.where else none %}
         {# A `where` divides the check's windows, so that the rows outside it make no other row fail. But windows cannot be nested. #}
         {% if scope and types and modules.re.search('(?i)\\bover\\b', scope) %}

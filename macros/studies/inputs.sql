@@ -1,4 +1,4 @@
-{# The relation that a study names: a model's name, {model, package} or {source: [source, table]}. #}
+{# The relation that a study names: a model's name, {model, package, version} or {source: [source, table]}. #}
 {% macro _relation(named, place, argument) %}
     {% set named = {'model': named} if named is string else named %}
     {% if named is not mapping or (named.get('model') is none) == (named.get('source') is none) %}
@@ -8,7 +8,8 @@
         {% do return(source(assay._name(names[0], place, 'source'), assay._name(names[1], place, 'source'))) %}
     {% endif %}
     {# Without a package, a ref from here to the user's model is a warning. #}
-    {% do return(ref(assay._name(named.get('package') or project_name, place, 'package'), assay._name(named.model, place, 'model'))) %}
+    {% set package = assay._name(named.get('package') or project_name, place, 'package') %}
+    {% do return(ref(package, assay._name(named.model, place, 'model'), version=named.get('version'))) %}
 {% endmacro %}
 
 
@@ -43,28 +44,30 @@
 {% endmacro %}
 
 
-{# The select of a step of the study's graph. What it reads is added to `ctes`. #}
+{# The select of a step of the study's graph. What it reads is added to `ctes`. While dbt parses, only the parents matter. #}
 {% macro _step_select(ctes, study, name) %}
     {% set step, arguments = study.graph[name], [] %}
-    {% if step.runs_checks %}
-        {% do assay._look_up_tables(study) %}
-    {% endif %}
     {% for read in step.reads %}
         {% do arguments.append(assay._study_input(ctes, study, read)) %}
     {% endfor %}
-    {% do return(assay[step.macro](*(arguments + [study]))) %}
+    {% if step.runs_checks %}
+        {% set is_part = name != 'failures' and (study.ablation or {}).get('holdout_kind') in ['share', 'latest'] %}
+        {% do assay._look_up_tables(study, assay._study_input(ctes, study, 'rows') if is_part else none) %}
+    {% endif %}
+    {% do return(assay[step.macro](*(arguments + [study])) if execute else '') %}
 {% endmacro %}
 
 
-{# The caller's select, over the inputs in `reads`. The caller receives their names. #}
+{# The caller's select, over the inputs in `reads`. The caller receives their names. A study with a fault has no rows. #}
 {% macro _reading(study, reads) %}
 {%- set ctes, names = {}, [] -%}
 {%- for name in reads %}{% do names.append(assay._study_input(ctes, study, name)) %}{% endfor -%}
-{{ assay._after_ctes(ctes, caller(*names)) }}
+{%- do assay._mark_faults([study], 'versions') -%}
+{{ assay._after_ctes(ctes, caller(*names), has_rows=not study.fault) if execute }}
 {%- endmacro %}
 
 
-{% macro _after_ctes(ctes, select) %}
+{% macro _after_ctes(ctes, select, has_rows=true) %}
 {%- for name, sql in ctes.items() %}
 {{ 'with ' if loop.first }}{{ name }} as {{ assay._not_materialized() }} (
 {{ sql | trim }}
@@ -72,5 +75,5 @@
 {%- endfor %}
 select * from (
 {{ select | trim }}
-) as study_step
+) as study_step{{ ' where false' if not has_rows }}
 {%- endmacro %}

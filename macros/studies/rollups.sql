@@ -2,7 +2,7 @@
 {% macro _rollup_keys(study, step) %}
     {% set by = study.rollup.by if step == 'rollups' else study.ablation.by %}
     {% set names = assay._strata(by, study.place) | map(attribute='name') | list %}
-    {% do assay._refuse_output_clash(names, ['study'], study.place) %}
+    {% do assay._refuse_output_clash(names, ['study', 'built_at'], study.place) %}
     {% do return(names) %}
 {% endmacro %}
 
@@ -10,7 +10,7 @@
 {# The keys of every study that has `step`. Not every engine tells columns apart by their case. #}
 {% macro _all_rollup_keys(step) %}
     {% set keys = {} %}
-    {% for study in assay._studies_with(step) %}
+    {% for study in assay._studies_with(step, assay._study_settings()) %}
         {% for key in assay._rollup_keys(study, step) if keys.setdefault(key | lower, key) != key %}
             {% do assay._refuse(study.place, 'the key ' ~ assay._shown(key) ~ ' shares a column with ' ~ assay._shown(keys[key | lower])
                 ~ ' of another study. Spell them alike, or rename one with `by: {NAME: SQL}`.') %}

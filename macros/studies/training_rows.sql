@@ -13,7 +13,7 @@
         {%- do assay._whole_number(repeat or 0, study.place, 'repeat', most=study.ablation.repeats - 1) -%}
         {%- set rows = assay._fold_part(training, held_out, assay._asked_fold(fold, study, 'training_rows'), 'training') -%}
         {%- set select = assay._version_rows(rows, flags, removals, version, repeat or 0, columns, study) -%}
-        {{ assay._own_columns(assay._if_planned(select, versions, version, study), table, study, columns) }}
+        {{ assay._own_columns(select if study.fault else assay._if_planned(select, versions, version, study), table, study, columns) }}
     {%- endif -%}
 {%- endcall -%}
 {% endmacro %}
@@ -67,10 +67,10 @@ with study_evaluations as (
 select assay_version, assay_repeat, assay_fold, {{ assay._quoted_names(columns or ['assay_row']) | join(', ') }}
 from {{ training }} as study_kept
 {%- if ablation.folds %}
-join (select assay_row as assay_held, fold as assay_own_fold from {{ held_out }}) as study_sides on assay_held = assay_row
+left join (select assay_row as assay_held, fold as assay_own_fold from {{ held_out }}) as study_sides on assay_held = assay_row
 {%- endif %}
 cross join study_evaluations
-where assay_action = 'remove'{{ ' and assay_fold <> assay_own_fold' if ablation.folds }} and not exists (
+where assay_action = 'remove'{{ ' and assay_fold <> coalesce(assay_own_fold, 0)' if ablation.folds }} and not exists (
     select 1 from {{ removals }} as study_removed
     where study_removed.version = study_evaluations.assay_version and study_removed.repeat = study_evaluations.assay_repeat
         and study_removed.assay_row = study_kept.assay_row)

@@ -89,10 +89,26 @@ models:
       - &scored {name: assay_row, description: The holdout row's key as text. NULL in a score for the whole table.}
       - &value {name: value, description: "The score, or a prediction."}
       - &label {name: label, description: A predicted class.}
+      - &fault {name: fault, description: "What is wrong with the study, in a row of its own. Later models leave that study out."}
 
   - name: assay_scores
-    description: Each study's results, once they are known to be complete and for the current plan.
-    columns: [*study, *version, *repeat, *fold, *metric, *scored, *value, *label]
+    description: Each study's results, once they are known to be complete and for the current plan, or else with a `fault`.
+    columns: [*study, *version, *repeat, *fold, *metric, *scored, *value, *label, *fault]
+
+  - name: assay_table_faults
+    description: Where there are several ablations, those whose rows cannot be planned, as for a repeated key.
+    columns: [*study, *fault]
+
+  - name: assay_sound_tables
+    description: Fails with the messages of assay_table_faults. Nothing reads it, so its failure stops no study.
+    columns: &sound
+      - *study
+      - {name: is_sound, description: Always true.}
+      - {name: built_at, description: When the study last had no such fault.}
+
+  - name: assay_sound_results
+    description: The same for the faults in assay_scores.
+    columns: *sound
 
   - name: assay_contrasts
     description: The sums over the scores from which the effects are tested, for each variant, metric and cell.

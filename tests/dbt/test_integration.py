@@ -26,7 +26,8 @@ def test_flights_are_as_from_the_command(built, cli):
     for name in "effects", "stratum_effects", "evaluations":
         expected = duckdb.read_parquet(f"results/{name}.parquet")
         actual = built.engine.query(
-            f"select * exclude (study) from {built.schema}.assay_{name} where study = 'flights'"
+            f"select * exclude (study, built_at) from {built.schema}.assay_{name}"
+            " where study = 'flights'"
         )
         assert actual[1]
         assert_same_table(actual, (expected.columns, expected.fetchall()))

@@ -20,7 +20,11 @@ def test_installed_by_git_it_builds_nothing_until_configured(project, tmp_path_f
     assert [result.node.name for result in project.dbt("build")] == ["orders"]
 
     project.configure(assay_studies={"sales": STUDY})
-    assert [result.node.name for result in project.dbt("build")] == ["orders", "assay_checks"]
+    assert [result.node.name for result in project.dbt("build")] == [
+        "orders",
+        "assay_checks",
+        "assay_history",
+    ]
 
 
 def test_each_model_has_only_the_parents_that_it_reads(project):
@@ -39,6 +43,7 @@ def test_each_model_has_only_the_parents_that_it_reads(project):
     nodes = project.dbt("parse").nodes.values()
     assert {n.name: set(n.depends_on.nodes) for n in nodes if n.package_name == "assay"} == {
         "assay_checks": {"model.shop.orders", "model.shop.prices", "model.sales.refunds"},
+        "assay_history": {"model.assay.assay_checks"},
         "assay_rollups": {"model.shop.orders", "source.shop.raw.visits"},
         "assay_worst_strata": {"model.assay.assay_rollups"},
     }
@@ -66,12 +71,35 @@ def test_a_mistake_is_named(project, studies, message):
         project.dbt("run")
 
 
+def test_a_private_or_protected_model_is_reached_as_the_manual_says(project):
+    project.write("models/orders.sql", "{{ config(access='private', group='sales') }} select 1")
+    project.write("models/sales.yml", {"groups": [{"name": "sales", "owner": {"name": "Ada"}}]})
+    settings = {"name": "shop", "profile": "shop", "vars": {"assay_studies": {"sales": STUDY}}}
+    project.write("dbt_project.yml", settings | {"models": {"assay": {"+group": "sales"}}})
+    assert "model.assay.assay_checks" in project.dbt("parse").nodes
+
+    project.write("models/orders.sql", "{{ config(access='public') }} select 1")
+    project.write("dbt_project.yml", settings | {"restrict-access": True})
+    assert "model.assay.assay_checks" in project.dbt("parse").nodes
+
+
+def test_an_edited_study_counts_as_modified(project):
+    project.write("models/orders.sql", "select 1 as price")
+    project.configure(assay_studies={"sales": STUDY})
+    project.dbt("parse", "--target-path", "before")
+    project.configure(assay_studies={"sales": STUDY | {"checks": [{"expr": "price > 5"}]}})
+    modified = project.dbt("ls", "-s", "state:modified", "--state", "before", "--output", "name")
+    assert set(modified) == {"assay_checks", "assay_history"}
+
+
 def test_every_macro_model_and_column_is_described(engine, tmp_path):
     project = build(engine, tmp_path)
     manifest = json.loads((tmp_path / "target" / "manifest.json").read_text())
     models = [node for node in manifest["nodes"].values() if node["package_name"] == "assay"]
     assert {model["name"] for model in models} == {
-        path.stem for path in ROOT.glob("models/**/*.sql") if not re.search("hook|slice", path.stem)
+        path.stem
+        for path in ROOT.glob("models/**/*.sql")
+        if not re.search("hook|slice|tests", path.stem)
     }
     for model in models:
         described = [name for name, column in model["columns"].items() if column["description"]]

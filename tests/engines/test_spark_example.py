@@ -32,7 +32,7 @@ def test_two_executors_give_the_effects_of_duckdb(tmp_path):
     for name in "effects", "stratum_effects":
         expected = duckdb.read_parquet(str(example / "expected" / f"{name}.parquet"))
         files = example / "spark-warehouse" / "flights.db" / f"assay_{name}" / "*.parquet"
-        actual = duckdb.read_parquet(str(files)).select("* exclude (study)")
+        actual = duckdb.read_parquet(str(files)).select("* exclude (study, built_at)")
         assert_same_table(
             (actual.columns, actual.fetchall()), (expected.columns, expected.fetchall())
         )

@@ -8,18 +8,25 @@ from tests.engines.studies import build
 
 pytestmark = pytest.mark.engines
 
-PUBLIC_MODELS = sorted(path.stem for path in ROOT.glob("models/*.sql") if "slice" not in path.stem)
+ELSEWHERE = ("assay_slice_effects", "assay_tests", "assay_studies")
+PUBLIC_MODELS = sorted(
+    path.stem for path in ROOT.glob("models/*.sql") if path.stem not in ELSEWHERE
+)
 COMPARED = [*PUBLIC_MODELS, "rich_training", "rich_holdout", "one_version"]
 COMPARED += ["folded_training", "folded_holdout", "latest_holdout"]
 
 
 def tables_on(engine, folder):
     project = build(engine, folder)
-    tables = {name: project.table(name) for name in COMPARED}
-    # A plan's id follows each engine's own spelling of the rows.
-    columns, rows = tables["assay_plan"]
-    tables["assay_plan"] = [columns[0], *columns[2:]], [(row[0], *row[2:]) for row in rows]
-    return tables
+    return {name: comparable(*project.table(name)) for name in COMPARED}
+
+
+def comparable(columns, rows):
+    """A plan's id follows each engine's own spelling of the rows."""
+    kept = [
+        i for i, name in enumerate(columns) if name not in ("plan_id", "built_at", "invocation_id")
+    ]
+    return [columns[i] for i in kept], [tuple(row[i] for i in kept) for row in rows]
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,7 @@
 {%- set labels = assay._numbered('assay_version', variants or [none]) -%}
 -- Whether each row fails each check.
 with assay_failures as (
-    select assay_checked.*, {{ assay._key_number(study.key, 'assay_checked', assay._column_types(source)) }} as assay_number
+    select assay_checked.*, {{ assay._row_number(study, 'assay_checked', assay._column_types(source)) }} as assay_number
         {%- for check in checks %},
         {{ assay._check_failed(check, query.results[loop.index0]) }} as assay_fails_{{ loop.index0 }}
         {%- endfor %}

@@ -5,6 +5,11 @@ from {{ assay._source(source, study.place) }}
 {%- endmacro %}
 
 
+{% macro _keyed_table(table, study) -%}
+{{ assay._numbered_copies(table, study) if assay._key_may_repeat(study) else assay._keyed(table, study) }}
+{%- endmacro %}
+
+
 {# The rows to set aside, as assay_row and fold: the test part of assay.split, or every row in its part of assay.folds. #}
 {% macro _held_out(rows, study) -%}
 {{ assay._sides(rows, study, study.ablation.folds) }}
@@ -19,6 +24,7 @@ from {{ assay._source(source, study.place) }}
 
 {% macro _sides(rows, study, folds) -%}
 {%- set holdout, types = study.ablation.holdout, assay._column_types(assay._typed(rows, study)) -%}
+{%- set rows = assay._with_sound_keys(rows, study) if assay._key_may_repeat(study) else rows -%}
 {%- set columns, passed, named = {'assay_row': 'assay_row'}, {'assay_row': 'any'}, {'by': {}, 'order_by': {}} -%}
 {#- Only these columns are passed on, as the table may have a `split` or a `fold` of its own. #}
 {%- for name in study.key + assay._columns(holdout.get('group'), study.place, 'holdout.group') + (holdout.get('bins') or {}) | list -%}
@@ -63,7 +69,8 @@ where assay_side > 0
 
 
 {% macro _holdout_side(rows, held_out, holdout_rows, study) -%}
-{{ assay._part(rows, held_out, 'holdout') if held_out and not study.ablation.folds else 'select * from ' ~ (holdout_rows or rows) }}
+{%- set is_part = held_out and (not study.ablation.folds or assay._key_may_repeat(study)) -%}
+{{ assay._part(rows, held_out, 'holdout') if is_part else 'select * from ' ~ (holdout_rows or rows) }}
 {%- endmacro %}
 
 

@@ -14,7 +14,10 @@ select * from (
         {%- for relation in ['assay_injected', training] %}
         {%- set query = assay._check_results(assay._typed(relation, study), [check], study.key, study.place) %}
         {%- set failed = assay._double('case when ' ~ assay._check_failed(check, query.results[0]) ~ ' then 1 else 0 end') %}
-        {{ '- ' if loop.last }}(select avg({{ failed }}) from {{ query.rows }}{{ ' where ' ~ query.scopes[0] if query.scopes[0] }})
+        {{ '- ' if loop.last }}(select avg(assay_failed) from (
+            select {{ failed }} as assay_failed, {{ query.scopes[0] or 'true' }} as assay_in_scope
+            from {{ query.rows }}
+        ) as assay_judged where assay_in_scope)
         {%- endfor %} as added_share
 ) as assay_measured
 {%- endfor %}

@@ -21,7 +21,8 @@ from (
 {%- endmacro %}
 
 
-{# A shuffle passes each value to the next row in a random circle, so that no row keeps its own. #}
+{# A shuffle passes each value to the next row in a random circle, so that no row keeps its own. A typed injection has SQL for a
+   number, a text or a boolean as its `choices`, and leaves a column of another type as it is. #}
 {% macro _corrupted(injection, study, repeat) -%}
     {%- set column = assay._identifier(injection.column) -%}
     {%- if injection.kind == 'null' -%}
@@ -32,6 +33,9 @@ from (
         {%- set salt = assay._salt('shuffle ' ~ repeat, study.ablation.seed) -%}
         {%- set circle = 'over (order by ' ~ assay._draw_hash('assay_number', salt) ~ ', assay_number)' -%}
         case when lead(1) {{ circle }} is null then first_value({{ column }}) {{ circle }} else lead({{ column }}) {{ circle }} end
+    {%- elif injection.kind == 'typed' -%}
+        {%- set kind = (assay._find_column(injection.column, assay._column_types(assay._typed('rows', study))) or {}).get('kind') -%}
+        {{ injection.choices.get('number' if kind in ['integer', 'float', 'decimal'] else kind, column) }}
     {%- else -%}
         {{ injection.sql }}
     {%- endif -%}

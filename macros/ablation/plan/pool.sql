@@ -6,7 +6,11 @@
 {%- set columns = assay._stratum_columns(strata) -%}
 -- Stops the study at a missing or repeated key, and at a row that is on both sides.
 with assay_key_faults as (
+    {%- if assay._key_may_repeat(study) %}
+    select 0 as assay_faults
+    {%- else %}
     select assay_faults from ({{ assay._key_check(training, study.key, study.place, types) }}) as assay_training_keys
+    {%- endif %}
     {%- if holdout and not study.ablation.folds %}
     union all
     select assay_faults from ({{ assay._key_check(holdout, study.key, study.place ~ ': holdout') }}) as assay_holdout_keys
@@ -29,7 +33,7 @@ with assay_key_faults as (
 
 -- Each training row with its key as a number, and its stratum.
 assay_training as {{ assay._not_materialized() }} (
-    select assay_row, {{ assay._key_number(study.key, none, types) }} as assay_number
+    select assay_row, {{ assay._row_number(study, none, types) }} as assay_number
         {%- for name, sql in columns.items() %}, {{ sql }} as {{ name }}{% endfor %}
     from {{ training }}
 )

@@ -93,6 +93,9 @@ assay_sized as (
 assay_noted as (
     select *, case
         when version = 'full' then null
+        {%- for variant in ablation.variants if variant.left_out %}
+        when version = {{ assay._literal(variant.version) }} then {{ assay._literal(variant.left_out) }}
+        {%- endfor %}
         when action = 'corrupt' then case
             when n_corrupted = 0 then 'its rate comes to no row'
             when n_corrupted > n_rows - n_invalid then 'it needs more valid rows than there are' end

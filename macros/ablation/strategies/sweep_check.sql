@@ -3,6 +3,9 @@
     {% set given = assay._given_arguments(given, ['name', 'param', 'values'], place) %}
     {% do assay._known_keys(given, given, place, 'it', required=['name', 'param', 'values']) %}
     {% set check = assay._chosen_checks([given.name], study, place)[0] %}
+    {% if 'dbt_test' in check %}
+        {% do assay._refuse(place, assay._shown(check.name) ~ ' is a dbt test, whose arguments cannot be varied. Write it as a check.') %}
+    {% endif %}
     {% set bounds = ['min', 'max'] if check.kind in ['between', 'outside', 'length'] else [] %}
     {% set options = assay._check_kinds()[check.kind] | reject('in', ['column', 'columns']) | list %}
     {% set param = assay._one_of(given.param, bounds + [check.kind] + options + ['where'], place, 'param') %}

@@ -8,7 +8,7 @@
 {% macro _check_read__in_table(item, kind, place) %}
     {# A dbt relation passes for a mapping. #}
     {% set given = item.in_table if item.in_table is mapping and item.in_table.render is not defined else {'table': item.in_table} %}
-    {% do assay._known_keys(given, ['table', 'column', 'columns', 'model', 'package', 'source'], place, kind,
+    {% do assay._known_keys(given, ['table', 'column', 'columns', 'model', 'package', 'version', 'source'], place, kind,
         [] if 'model' in given or 'source' in given else ['table']) %}
     {% set lookup = dict(given, table=given.get('table')) %}
     {% set ours, theirs = item.get('column', item.get('columns')), lookup.pop('columns', none) or lookup.get('column') %}

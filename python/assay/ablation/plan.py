@@ -29,7 +29,7 @@ class Plan:
     ) -> None:
         """Paths start from `folder`. `opener` opens a source in the session.
 
-        `built` has steps that dbt computed, which are then not computed again.
+        `built` has steps that dbt computed, with positions as `assay_row`.
         """
         self.session, self.settings, self.folder = session, settings, folder
         self.is_built = built is not None
@@ -61,7 +61,7 @@ class Plan:
             self.study["holdout_types"] = self._types(self.holdout_table)
             given["holdout_rows"] = self._numbered(self.holdout_table, first=self.n_rows)
         for name, rows in (built or {}).items():
-            given[name] = self._by_position(rows, given.get("holdout_rows"))
+            given[name] = session.store(f"from {session.register(rows)}")
         self.steps = Steps(session, self.study, given)
         self.versions = self.steps["versions"]
         self.holdout = self.steps.get("holdout")
@@ -108,7 +108,7 @@ class Plan:
         """The study as the macros take it, with its checks and columns held against the table."""
         settings = {**self.settings, "key": self.key}
         if self.is_built:
-            return validated(settings)
+            return validated(settings) | {"is_built": True}
         checks = settings.get("checks") and prepare_checks(
             self.table, settings["checks"], "study", self.folder
         )
@@ -149,21 +149,6 @@ class Plan:
         return self.session.store(
             f"select *, row_number() over (order by {key}) - 1 + {first} as assay_row"
             f" from {table.sql} order by assay_row"
-        )
-
-    def _by_position(self, step: pa.Table, holdout: str | None) -> str:
-        """One of dbt's steps, which knows a row by its key as text."""
-        name = self.session.register(step)
-        if "assay_row" not in step.column_names:
-            return self.session.store(f"from {name}")
-        key = render("_key_text", self.key)
-        positions = " union all ".join(
-            f"select {key} as assay_row, assay_row as position from {rows}"
-            for rows in filter(None, [self.rows, holdout])
-        )
-        return self.session.store(
-            f"select * exclude (position) replace (position as assay_row)"
-            f" from {name} join ({positions}) using (assay_row)"
         )
 
     def _count(self, relation: str) -> int:

@@ -18,7 +18,7 @@ from assay.runtime.session import Relation
 if TYPE_CHECKING:
     from assay.reports.findings import Findings
 
-_RECIPE_HEADING = """What to do about each check. Edit it as you see fit, then run:
+RECIPE_HEADING = """What to do about each check. Edit it as you see fit, then run:
 assay apply DATA --recipe recipe.yml --out FILE"""
 
 
@@ -140,7 +140,7 @@ class AblationResult:
         contents: dict[str, Any] = {f"{name}.parquet": rows for name, rows in self.tables.items()}
         contents |= {**(files or {}), "report.html": self._page}
         if self.recipe is not None and (self._checks or files):
-            contents["recipe.yml"] = to_yaml(_writable(self.recipe), _RECIPE_HEADING)
+            contents["recipe.yml"] = to_yaml(_writable(self.recipe), RECIPE_HEADING)
         with whole_folder(Path(folder), self._inputs, last="report.html") as scratch:
             for name, content in contents.items():
                 if isinstance(content, str):

@@ -190,6 +190,10 @@ class Ablation:
         """Corrupt valid rows at each rate: `null`, `shuffle`, `truncate`, `duplicate`, or SQL."""
         return self.add("inject", kind=kind, column=column, check=check, rates=rates, name=name)
 
+    def inject_each(self, names: Names | None = None, rates: Sequence[float] | None = None) -> Self:
+        """For each check, or each of `names`, inject the fault that it guards against."""
+        return self.add("inject_each", names=names, rates=rates)
+
     def shapley(self, names: Names | None = None, orders: int | None = None) -> Self:
         """Share out the joint effect: exactly up to five checks, else from sampled `orders`."""
         return self.add("shapley", names=names, orders=orders)

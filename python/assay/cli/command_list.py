@@ -22,4 +22,6 @@ MODULES = {
     "performance": "performance",
     "weak-slices": "slices",
     "audit": "audit",
+    "report": "report",
+    "train": "train",
 }

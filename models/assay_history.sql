@@ -1,0 +1,1 @@
+{{ assay._history_model() }}

@@ -1,0 +1,1 @@
+{{ assay._fault_alarm('table_faults') }}

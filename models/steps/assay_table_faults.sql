@@ -1,0 +1,1 @@
+{{ assay._step_model('table_faults') }}
