@@ -13,7 +13,7 @@ CONTENTS = {
     "Start here": ["switching", "glossary"],
     "Clean a table": ["checks", "cleaning", "ablation", "results", "evaluator", "running"],
     "Sample and measure": ["sampling", "rollups", "slices", "evaluations"],
-    "In a warehouse": ["dbt", "bi", "engines"],
+    "In a warehouse": ["dbt", "dbt_tests", "bi", "engines"],
     "Reference": ["data", "api", "commands", "statistics", "benchmarks"],
     "The project": ["../CHANGELOG", "../CONTRIBUTING", "architecture"],
 }

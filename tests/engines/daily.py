@@ -59,7 +59,7 @@ def start(engine, folder):
         "models/errors.sql", RESULTS % {"study": "sales", "metric": "error", "value": error}
     )
     counts = RESULTS % {"study": "visits", "metric": "rows", "value": "count(*)"}
-    project.write("models/counts.sql", counts + "{{ var('counts_end', '') }}")
+    project.write("models/counts.sql", counts + " {{ var('counts_end', '') }}")
     project.configure(assay_studies={"sales": SALES, "visits": VISITS})
     return project
 
@@ -67,8 +67,8 @@ def start(engine, folder):
 def build(project, *options):
     """The message of each model that failed, and the studies that have effects."""
     results = project.attempt("run", *options)
-    assert not [result.node.name for result in results if result.status == "skipped"]
     failed = {result.node.name: result.message for result in results if result.status == "error"}
+    assert not any(result.status == "skipped" for result in results), failed
     return failed, {row["study"] for row in project.records("assay_effects")}
 
 

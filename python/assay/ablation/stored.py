@@ -49,10 +49,6 @@ class StoredStudy:
 
     def findings(self, metric: str | None = None) -> Findings:
         tables = {name: rows for name, rows in self.tables.items() if rows}
-        # An earlier release stored fewer columns.
-        later = {"plan": ["n_repaired"], "effects": call("_overall_effect_columns")}
-        for name in later.keys() & tables.keys():
-            tables[name] = [dict.fromkeys(later[name]) | row for row in tables[name]]
         tables["checks"] = [row for row in self._rows("checks") if row["grain"] == "overall"]
         tables["history"] = sorted(self._rows("history"), key=lambda row: str(row["built_at"]))
 
@@ -76,6 +72,8 @@ class StoredStudy:
             max((row["repeat"] + 1 for row in self._rows("evaluations")), default=0),
             notes,
             f"Study {self.name}" if self.name else "Ablation",
+            self._study or {},
+            self._fills,
         )
 
     def recipe(self) -> dict[str, Any]:
@@ -95,23 +93,11 @@ class StoredStudy:
                     f"there can be no recipe: {check['name']} is to be acted on, and it reads"
                     " another table of the warehouse. Act on it in dbt."
                 )
-        types = yaml.safe_load(self._rows("studies")[0]["column_types"])
-        repairs = {v["version"]: v["repair"] for v in study["ablation"]["variants"]}
-        if missing := [
-            row["variant"]
-            for row in decisions
-            if row["action"] == "repair" and repairs[row["variant"]]["learned"]
-            if not self._rows("fills")
-        ]:
-            raise AssayError(f"a recipe needs assay_fills, for the value of {missing[0]}.")
-        values = {
-            row["variant"]: typed_value(
-                None if row["value"] is None else str(row["value"]),
-                types[repairs[row["variant"]]["column"]],
-            )
-            for row in self._rows("fills")
-        }
-        return recipe(study, study["key"], checks, decisions, values)
+        for row in decisions:
+            is_learned = row["action"] == "repair" and self._repairs[row["variant"]]["learned"]
+            if is_learned and row["variant"] not in self._fills:
+                raise AssayError(f"a recipe needs assay_fills, for the value of {row['variant']}.")
+        return recipe(study, study["key"], checks, decisions, self._fills)
 
     def _rows(self, table: str) -> Rows:
         return self.tables.get(table, [])
@@ -123,6 +109,24 @@ class StoredStudy:
     @cached_property
     def _study(self) -> Any:
         return self._settings and call("_study", self._settings, self.name)
+
+    @cached_property
+    def _repairs(self) -> dict[str, Any]:
+        return {v["version"]: v["repair"] for v in self._study["ablation"]["variants"]}
+
+    @cached_property
+    def _fills(self) -> dict[str, object]:
+        """The value that each repair has learned, in the type of its column."""
+        if not self._study:
+            return {}
+        types = yaml.safe_load(self._rows("studies")[0]["column_types"])
+        return {
+            row["variant"]: typed_value(
+                None if row["value"] is None else str(row["value"]),
+                types[self._repairs[row["variant"]]["column"]],
+            )
+            for row in self._rows("fills")
+        }
 
     def _stated_metric(self) -> str | None:
         """The study's own, or else the one on which its decisions or its thresholds rest."""
