@@ -23,7 +23,7 @@ vars:
 
     rungs:
       model: rungs
-      rollup: {rates: [evidenced], by: [rung]}
+      rollup: {rates: [evidenced], by: [rung], higher_is_better: true}
 
     # As in examples/flights/study.yml.
     flights:

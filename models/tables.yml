@@ -58,7 +58,7 @@ models:
       - &widened_high {name: high, description: "The interval's upper limit, widened likewise."}
       - *effective_n
       - *confidence
-      - &role {name: role, description: "`worst`, `eligible`, or `excluded` where n is under min_n."}
+      - &role {name: role, description: "`worst`, `eligible`, or `excluded` where n is under min_n. With no direction, `lowest` and `highest` in place of `worst`."}
       - &selected_from {name: selected_from, description: The number of cells that competed.}
       - *built_at
 

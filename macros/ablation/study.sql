@@ -31,11 +31,16 @@
 
 
 {% macro _study_rollup(given, study) %}
-    {% set defaults = {'rates': [], 'means': [], 'by': [], 'unit': none, 'confidence': 0.95, 'sets': none, 'min_n': 30, 'higher_is_better': true} %}
+    {% set defaults = {'rates': [], 'means': [], 'by': [], 'unit': none, 'confidence': 0.95, 'sets': none, 'min_n': 30, 'higher_is_better': none} %}
     {% set rollup = dict(defaults, **assay._known_keys(given, defaults, study.place, 'rollup')) %}
     {% do assay._refuse_undeclared(rollup.by, study, 'rollup.by') %}
     {% do assay._whole_number(rollup.min_n, study.place, 'rollup.min_n') %}
-    {% do assay._boolean(rollup.higher_is_better, study.place, 'rollup.higher_is_better') %}
+    {% if rollup.higher_is_better is mapping %}
+        {% set metrics = assay._rollup_metrics(rollup.rates, rollup.means, study.place) | map(attribute='name') | list %}
+        {% do assay._known_keys(rollup.higher_is_better, metrics, study.place, 'rollup.higher_is_better') %}
+    {% elif rollup.higher_is_better is not none %}
+        {% do assay._boolean(rollup.higher_is_better, study.place, 'rollup.higher_is_better') %}
+    {% endif %}
     {% do return(rollup) %}
 {% endmacro %}
 

@@ -41,8 +41,9 @@
     {% if metric is mapping and 'source' in metric %}
         {% do assay._one_of(metric.source, ['estimate', 'worst_stratum'], place, 'source') %}
     {% endif %}
-    {% do assay._known_keys(metric, ['source', 'name', 'pack_id', 'stratum', 'keys', 'min_n', 'higher_is_better'],
+    {% do assay._known_keys(metric, ['source', 'name', 'pack_id', 'stratum', 'keys', 'min_n', 'higher_is_better', 'bundle'],
         place, 'metric', required=['name']) %}
+    {% do assay._one_of(metric.get('bundle', 'this'), ['this'], place, 'bundle') %}
     {% set is_worst = metric.get('source') == 'worst_stratum' %}
     {% set searched = assay._columns(metric.get('keys'), place, 'keys') %}
     {% if searched and not is_worst %}
@@ -86,24 +87,23 @@
         {% do assay._known_keys(rule, ['level', 'condition', 'threshold', 'description'], place, 'rule ' ~ loop.index,
             required=['level', 'condition', 'threshold']) %}
         {% do assay._one_of(rule.level, levels, place, 'level') %}
-        {% do assay._one_of(rule.condition, assay._grading_conditions('0'), place, 'condition') %}
+        {% do assay._one_of(rule.condition, assay._grading_conditions(), place, 'condition') %}
         {% do assay._number(rule.threshold, place, 'threshold') %}
     {% endfor %}
     {% do return(assessment) %}
 {% endmacro %}
 
 
-{# For each condition, SQL for when it holds, and for when the interval leaves it open. #}
-{% macro _grading_conditions(threshold) %}
-    {% set inside = threshold ~ ' between low and high' %}
-    {% set point = assay._snapped('point', threshold) %}
+{# For each condition, SQL for when it holds, and for when the interval leaves it open if it can. #}
+{% macro _grading_conditions() %}
+    {% set inside = 'threshold between low and high' %}
     {% do return({
-        'greater_equal': {'holds': point ~ ' >= ' ~ threshold, 'open': 'false'},
-        'greater_than': {'holds': point ~ ' > ' ~ threshold, 'open': 'false'},
-        'less_equal': {'holds': point ~ ' <= ' ~ threshold, 'open': 'false'},
-        'less_than': {'holds': point ~ ' < ' ~ threshold, 'open': 'false'},
-        'equal_to': {'holds': point ~ ' = ' ~ threshold, 'open': 'false'},
-        'greater_equal_ci_lower': {'holds': 'low >= ' ~ threshold, 'open': inside},
-        'less_equal_ci_upper': {'holds': 'high <= ' ~ threshold, 'open': inside},
-        'threshold_crossed_by_interval': {'holds': inside, 'open': 'false'}}) %}
+        'greater_equal': {'holds': 'compared >= threshold', 'open': none},
+        'greater_than': {'holds': 'compared > threshold', 'open': none},
+        'less_equal': {'holds': 'compared <= threshold', 'open': none},
+        'less_than': {'holds': 'compared < threshold', 'open': none},
+        'equal_to': {'holds': 'compared = threshold', 'open': none},
+        'greater_equal_ci_lower': {'holds': 'low >= threshold', 'open': inside},
+        'less_equal_ci_upper': {'holds': 'high <= threshold', 'open': inside},
+        'threshold_crossed_by_interval': {'holds': inside, 'open': none}}) %}
 {% endmacro %}

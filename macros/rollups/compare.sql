@@ -1,4 +1,4 @@
-{% macro compare(before, after, key, rates=[], means=[], by=[], confidence=0.95) %}
+{% macro compare(before, after, key, rates=[], means=[], by=[], confidence=0.95, sets=none) %}
 {%- set runs = [] -%}
 {%- set key = assay._item_key(key, 'compare') -%}
 {%- for source in [before, after] -%}
@@ -15,7 +15,7 @@
 
 {%- set ids = assay._numbered('assay_id', key) -%}
 {%- set keys = assay._numbered('assay_key', by) -%}
-{%- set grains = assay._grains(by) -%}
+{%- set grains = assay._grouping_sets(sets, by, 'compare') -%}
 {%- set item_strata = [] -%}
 {%- for stratum in by %}{% do item_strata.append({'name': stratum.name, 'sql': keys[loop.index0], 'type': {'kind': 'text'}}) %}{% endfor -%}
 

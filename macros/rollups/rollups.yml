@@ -104,10 +104,10 @@ macros:
         type: int
         description: A cell with fewer rows does not compete. The default is 30.
       - name: higher_is_better
-        type: optional[bool]
+        type: any
         description: >
-          False makes the highest cell the worst. It is true by default, except for the errors and losses of
-          `performance`, and for a `metric` that is named as a loss.
+          True makes the lowest cell the worst, and false the highest. A mapping says so for each metric. A named
+          `metric` needs it, unless the name settles it. Any other metric without it has the roles lowest and highest.
       - name: within
         type: any
         description: The `within` columns of the rollup. Each of their groups has its own worst cell.
@@ -133,6 +133,9 @@ macros:
       - *means
       - *by
       - *confidence
+      - name: sets
+        type: any
+        description: Groupings to use in place of the usual ones, as lists of keys. An empty list is the overall cell.
 
   - name: calibration
     description: >

@@ -1,18 +1,35 @@
 {% macro worst_stratum(rollup, metric, keys, min_n=30, higher_is_better=none, within=none) %}
+{%- if metric is not none -%}
+    {%- set name = assay._name(metric, 'worst_stratum', 'metric') -%}
+    {%- set stated = higher_is_better.get(name) if higher_is_better is mapping else higher_is_better -%}
+    {%- set higher_is_better = assay._required_direction(name, stated, 'worst_stratum') -%}
+{%- endif -%}
+{{ assay._ranked_cells(rollup, metric, keys, min_n, higher_is_better, within) }}
+{% endmacro %}
+
+
+{# Whether higher is better for a metric, as stated or as its name makes certain. Refuses where neither says. #}
+{% macro _required_direction(name, stated, macro) %}
+    {% set higher = assay._known_direction(name) if stated is none else assay._boolean(stated, macro, 'higher_is_better') %}
+    {% if higher is none %}
+        {% do assay._refuse(macro, 'say whether a higher ' ~ assay._shown(name) ~ ' is better: set higher_is_better '
+            ~ 'to true or false (in a command, --higher-is-better or --lower-is-better).') %}
+    {% endif %}
+    {% do return(higher) %}
+{% endmacro %}
+
+
+{# A metric with no direction has a lowest and a highest cell, and no worst. Ties go by the columns in `ties`. #}
+{% macro _ranked_cells(rollup, metric, keys, min_n, higher_is_better, within=none, ties=['stratum']) %}
 {%- set rollup = assay._source(rollup, 'worst_stratum') -%}
 {%- set keys = assay._strata(keys, 'worst_stratum', 'keys') | map(attribute='name') | list -%}
 {%- set within = assay._columns(within, 'worst_stratum', 'within') -%}
-{%- if metric is not none %}{% do assay._name(metric, 'worst_stratum', 'metric') %}{% endif -%}
 {%- do assay._whole_number(min_n, 'worst_stratum', 'min_n') -%}
-{%- if higher_is_better is not none %}{% do assay._boolean(higher_is_better, 'worst_stratum', 'higher_is_better') %}{% endif -%}
+{%- do assay._study_directions(higher_is_better, none, 'worst_stratum') -%}
 {%- do assay._refuse_output_clash(within + keys, assay._rollup_columns() + ['role', 'selected_from'], 'worst_stratum') -%}
 
 {%- set family = assay._quoted_names(within) + ['metric'] -%}
 {%- set columns = family + ['estimator', 'grain', 'stratum'] + assay._quoted_names(keys) + ['n', 'k', 'point'] -%}
-{%- set higher_is_better = assay._known_direction(metric) if higher_is_better is none and metric is not none else higher_is_better -%}
-{%- set losses = assay._performance_formulas().values() | rejectattr('higher_is_better') | map(attribute='name') -%}
-{%- set sign = '1' if higher_is_better else '-1' if higher_is_better is false else
-    "case when estimator in ('wilson_corrected', 'tail_t') and metric in ('" ~ losses | join("', '") ~ "') then -1 else 1 end" -%}
 {%- set is_metric = 'true' if metric is none else 'metric = ' ~ assay._literal(metric) -%}
 {%- set is_eligible = '(point is not null and n >= ' ~ [min_n, 1] | max ~ ')' -%}
 {#- The keys may be given in any order, so the grain is not matched by its name. A cell has a value for every key,
@@ -40,18 +57,19 @@ assay_found as (
     from {{ rollup }}
 ),
 
--- The cells of the grain. The lowest merit is the worst.
+-- The cells of the grain. The direction is 1 where higher is better, -1 where lower is, and NULL where that is not known.
 assay_candidates as (
     select {{ columns | join(', ') }}, low, high, effective_n, standard_error, skewness, confidence_level,
         {{ is_eligible }} as assay_is_eligible,
-        point * {{ sign }} as assay_merit
+        {{ assay._direction({'ablation': {'higher_is_better': higher_is_better, 'metrics': []}}) }} as assay_direction
     from {{ rollup }}
     where ({{ is_metric }} and {{ is_grain }}) or (select assay_faults from assay_found) > 0
 ),
 
--- The lowest merit among the cells that compete.
+-- The merit of each cell, and the lowest among the cells that compete.
 assay_extremes as (
-    select *, min(case when assay_is_eligible then assay_merit end) over (partition by {{ family | join(', ') }}) as assay_extreme
+    select *, point * coalesce(assay_direction, 1) as assay_merit,
+        min(case when assay_is_eligible then point * coalesce(assay_direction, 1) end) over (partition by {{ family | join(', ') }}) as assay_extreme
     from assay_candidates
 ),
 
@@ -63,15 +81,21 @@ assay_ranked as (
         row_number() over (partition by {{ family | join(', ') }}
             order by assay_is_eligible desc,
                 {{ assay._snapped('assay_merit', 'assay_extreme') }} nulls last,
-                {{ assay._sorted_text('stratum') }}) as assay_rank
+                {%- for column in assay._quoted_names(ties) %}
+                {{ assay._sorted_text(column) }}{{ ',' if not loop.last }}
+                {%- endfor %}) as assay_rank
     from assay_extremes
 ),
 
--- The worst cell gets an equal share of the error that the confidence allows.
+-- The worst cell, or each end, gets an equal share of the error that the confidence allows.
 assay_bonferroni as {{ assay._materialized() }} (
     select *,
-        case when not assay_is_eligible then 'excluded' when assay_rank = 1 then 'worst' else 'eligible' end as role,
-        case when assay_rank = 1 and selected_from > 1 then (1 - confidence_level) / selected_from end as assay_alpha,
+        case when not assay_is_eligible then 'excluded'
+            when assay_rank = 1 then case when assay_direction is null then 'lowest' else 'worst' end
+            when assay_rank = selected_from and assay_direction is null then 'highest'
+            else 'eligible' end as role,
+        case when selected_from > 1 and (assay_rank = 1 or (assay_rank = selected_from and assay_direction is null))
+            then (1 - confidence_level) / selected_from end as assay_alpha,
         case when estimator in ('skew_t', 'tail_t') then effective_n - 1 else {{ assay._normal_df() }} end as assay_df
     from assay_ranked
     where case when assay_copies > 1 then {{ assay._fail(['the rollup holds the cell ', 'stratum',

@@ -31,8 +31,7 @@ macros:
       - name: higher_is_better
         type: any
         description: >
-          A boolean, or a mapping by metric. A mean needs it, unless its name tells. A rate counts
-          successes, unless it is named like a loss.
+          A boolean, or a mapping by metric. It is needed unless the metric's name settles it.
       - name: top
         type: int
         description: How many slices to list for each metric. The default is 10.

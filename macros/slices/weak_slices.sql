@@ -83,7 +83,7 @@ order by assay_family, assay_rank
 {% endmacro %}
 
 
-{# For each metric, 1 if higher is worse and -1 if lower is. A rate counts successes, unless its name is that of a loss. #}
+{# For each metric, 1 if higher is worse and -1 if lower is. #}
 {% macro _worse_signs(metrics, higher_is_better) %}
     {% set names = metrics | map(attribute='name') | list %}
     {% if higher_is_better is mapping %}
@@ -92,12 +92,7 @@ order by assay_family, assay_rank
     {% set signs = [] %}
     {% for metric in metrics %}
         {% set stated = higher_is_better.get(metric.name) if higher_is_better is mapping else higher_is_better %}
-        {% set higher = assay._known_direction(metric.name) if stated is none else assay._boolean(stated, 'weak_slices', 'higher_is_better') %}
-        {% if higher is none and not metric.is_rate %}
-            {% do assay._refuse('weak_slices', 'say whether a higher ' ~ assay._shown(metric.name) ~ ' is better: set higher_is_better '
-                ~ 'to true or false (in a command, --higher-is-better or --lower-is-better).') %}
-        {% endif %}
-        {% do signs.append(1 if higher == false else -1) %}
+        {% do signs.append(-1 if assay._required_direction(metric.name, stated, 'weak_slices') else 1) %}
     {% endfor %}
     {% do return(signs) %}
 {% endmacro %}

@@ -3,12 +3,14 @@
 {% macro _known_directions() %}
     {% set gains = ('accuracy acc balancedaccuracy top1accuracy top5accuracy topkaccuracy correct iscorrect exactmatch precision recall '
         ~ 'sensitivity specificity tpr tnr ppv npv f1 f2 fbeta auc rocauc aucroc auroc prauc aucpr auprc averageprecision mcc '
-        ~ 'matthewscorrcoef kappa cohenkappa jaccard iou dice r2 rsquared explainedvariance ndcg mrr bleu loglikelihood').split() %}
+        ~ 'matthewscorrcoef kappa cohenkappa jaccard iou dice r2 rsquared explainedvariance ndcg mrr bleu loglikelihood '
+        ~ 'accnorm ok passed passrate success successrate succeeded solved ontime').split() %}
     {% set negated = ('logloss brier mae mse rmse mape absoluteerror squarederror rootmeansquarederror medianabsoluteerror '
         ~ 'absolutepercentageerror squaredlogerror rootmeansquaredlogerror poissondeviance gammadeviance maxerror').split() %}
     {% set losses = ('loss crossentropy binarycrossentropy categoricalcrossentropy crossentropyloss bce nll negloglikelihood '
         ~ 'negativeloglikelihood brierscoreloss hingeloss hammingloss zerooneloss pinballloss abserror msle rmsle smape wape mase '
-        ~ 'errorrate fpr fnr falsepositiverate falsenegativerate ece calibrationerror perplexity deviance wer cer crps').split() %}
+        ~ 'errorrate fpr fnr falsepositiverate falsenegativerate ece calibrationerror perplexity deviance wer cer crps '
+        ~ 'failed failure failurerate wrong incorrect').split() %}
     {% set known = dict(dict.fromkeys(gains, true), **dict.fromkeys(negated + losses, false)) %}
     {% for name in negated %}
         {% do known.update({'neg' ~ name: true}) %}

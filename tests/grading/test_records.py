@@ -127,7 +127,7 @@ def test_grading_a_pack(tmp_path):
         return assay.grade(run, card).select("stratum, point, is_rate").fetchall()[0]
 
     assert graded(name="correct", pack_id="a") == ("pack_id=a", 0.75, True)
-    assert graded(name="s") == ("overall", 1, False)
+    assert graded(name="s", pack_id="b") == ("pack_id=b", 1, False)
     with pytest.raises(assay.AssayError, match="no item is of the pack 'c'"):
         graded(name="correct", pack_id="c")
     with pytest.raises(assay.AssayError, match="no item has the outcome or score 'right'"):

@@ -7,7 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.grading.touchstone_cases import CASES, REFUSED
+from touchstone.contracts import ItemRecord
 from touchstone.contracts.scorecard import ScoreCard
+from touchstone.errors import ScoreCardError
 from touchstone.estimate import estimate, load_items
 from touchstone.grade import grade
 
@@ -89,12 +92,28 @@ def grade_pairs(run, theirs, card):
     ours = assay.grade(run, card).to_arrow_table().to_pylist()
     graded = grade(ScoreCard.model_validate(card), theirs, "black_box").indicators
     for row, other in zip(ours, graded, strict=True):
+        measured = other.measured[0]
+        yield row["point"], other.value
+        limits = [(row["low"], measured.low), (measured.high, row["high"])]
+        if row["selected_from"] and any(outer < inner - TOLERANCE for outer, inner in limits):
+            # The worst cell took its exact limits, which may only be wider.
+            yield all(outer <= inner + TOLERANCE for outer, inner in limits), True
+            continue
+        yield from limits
         between = [row["at_best"], row["at_least"]] if row["verdict"] == "indeterminate" else []
         found = row["verdict"], row["level"], [level for level in between if level]
         yield found == (other.verdict, other.level, other.between), True
-        yield row["point"], other.value
-        yield row["low"], other.measured[0].low
-        yield row["high"], other.measured[0].high
+
+
+def answer_to(case):
+    """Touchstone's answer to one of the cases that assay's own tests use."""
+    keys = list(case.records[0]["stratum"])
+    theirs = estimate(list(map(ItemRecord.model_validate, case.records)), keys, resamples=20)
+    try:
+        (graded,) = grade(ScoreCard.model_validate(case.card), theirs, "black_box").indicators
+    except ScoreCardError:
+        return REFUSED
+    return graded.between or [graded.level], graded.value
 
 
 def main():
@@ -110,7 +129,9 @@ def main():
         gap = max(abs(ours - other) for ours, other in pairs)
         print(f"{replicates=}, {packs=}: {len(pairs)} figures differ by at most {gap:.1e}")
         worst = max(worst, gap)
-    return worst > TOLERANCE
+    wrong = [name for name, case in CASES.items() if answer_to(case) != case.answer]
+    print(f"{len(CASES)} recorded answers, of which Touchstone contradicts: {wrong or 'none'}")
+    return worst > TOLERANCE or bool(wrong)
 
 
 if __name__ == "__main__":

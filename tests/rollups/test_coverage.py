@@ -53,7 +53,9 @@ def paired_mean(random, n):
 def worst_of(values, widened=True, **metric):
     cells = assay.rollup(table(values), by="item", sets=["item"], within="trial", **metric)
     if widened:
-        return assay.worst_stratum(cells, "x", "item", within="trial").filter("role = 'worst'")
+        return assay.worst_stratum(cells, "x", "item", 30, True, within="trial").filter(
+            "role = 'worst'"
+        )
     return cells.aggregate("trial, arg_min(low, point) as low, arg_min(high, point) as high")
 
 

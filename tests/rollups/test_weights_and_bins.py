@@ -65,7 +65,7 @@ def test_a_cell_of_no_weight_has_no_figure_and_is_never_the_worst(table):
     table.loc[table.site == "a", "w"] = 0
     cells = assay.rollup(table, "ok", "x", "site", weight="w")
     assert [interval(row) for row in rows(cells) if row["site"] == "a"] == [(None,) * 3] * 2
-    assert [row["role"] for row in rows(assay.worst_stratum(cells, "x", "site"))] == [
+    assert [row["role"] for row in rows(assay.worst_stratum(cells, "x", "site", 30, True))] == [
         "worst",
         "excluded",
     ]

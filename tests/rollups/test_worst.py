@@ -47,7 +47,7 @@ def test_exact_limits_replace_those_that_are_too_near(cells, confidence):
     with duckdb.connect() as con:
         listed = [{"id": i, "k": float(k), "n": float(n)} for i, (k, n) in enumerate(counts)]
         con.register("counts", pa.Table.from_pylist(listed[:: 1 if cells < 100 else 5]))
-        worst = assay.worst_stratum(con.sql(rivals), "x", "cell", within="id")
+        worst = assay.worst_stratum(con.sql(rivals), "x", "cell", 30, True, within="id")
         for row in rows(worst.filter("role = 'worst'")):
             k, n = counts[row["id"]]
             expected = reference.widened(k / n, n, cells, 1 - confidence)
@@ -81,7 +81,7 @@ def test_means_and_clustered_rates_are_widened_at_the_rollups_confidence():
         [{"s": s, "u": u, "x": v, "ok": bool(v > 1)} for (s, u, _), v in np.ndenumerate(x)]
     )
     cells = assay.rollup(table, "ok", "x", "s", "u", confidence=0.9)
-    rate, mean = rows(assay.worst_stratum(cells, None, "s").filter("role = 'worst'"))
+    rate, mean = rows(assay.worst_stratum(cells, None, "s", 30, True).filter("role = 'worst'"))
     units = (x[int(rate["s"])] > 1).tolist()
     p, size = np.mean(units), reference.effective_n(units)
     assert interval(rate) == pytest.approx(reference.widened(p, size, 3, 0.1), rel=1e-7)
@@ -110,7 +110,7 @@ def test_groups_of_a_rollup_cannot_compete_unawares():
 @pytest.mark.parametrize(
     ("metric", "keys", "options", "message"),
     [
-        ("okay", "a", {}, "no metric 'okay'"),
+        ("okay", "a", {"higher_is_better": True}, "no metric 'okay'"),
         ("ok", ["a", "b"], {}, "no cells of the grain 'a, b'"),
         ("ok", "z", {}, "no column 'z'"),
         ("ok", "a", {"min_n": -1}, "min_n must be a whole number"),
@@ -146,3 +146,21 @@ def test_rounding_does_not_settle_a_tie(higher_is_better):
     for names in (table["s"], table["s"][::-1]):
         cells = assay.rollup(table | {"s": names}, means="x", by="s")
         assert rows(assay.worst_stratum(cells, "x", "s", 1, higher_is_better))[0]["s"] == "a"
+
+
+def test_no_direction_is_guessed():
+    table = {"s": list("abc") * 40, "refused": [i % 3 > i % 2 for i in range(120)]}
+    cells = assay.rollup(table | {"rmse": [0, 1, 2] * 40}, "refused", "rmse", by="s")
+    with pytest.raises(assay.AssayError, match="say whether a higher 'refused' is better"):
+        assay.worst_stratum(cells, "refused", "s")
+    with pytest.raises(assay.AssayError, match="say whether a higher 'refused' is better"):
+        assay.weak_slices(table)
+
+    def ends(higher_is_better):
+        ranked = rows(assay.worst_stratum(cells, None, "s", 1, higher_is_better))
+        return {(row["metric"], row["role"], row["s"]): row for row in ranked if row["s"] != "b"}
+
+    unstated, stated = ends(None), ends({"refused": False})
+    assert {("refused", "lowest", "a"), ("refused", "highest", "c")} < unstated.keys()
+    assert ("rmse", "worst", "c") in unstated.keys() & stated.keys()
+    assert unstated["refused", "highest", "c"]["low"] == stated["refused", "worst", "c"]["low"]

@@ -122,7 +122,9 @@ def test_a_condition_selects_exactly_the_rows(kind):
     parts = ", ".join(f'ntile(6) over (order by "a ""b") <> {i} as m{i}' for i in range(1, 7))
     con.execute(f"create table t as select *, {parts} from given")
     metrics = [f"m{i}" for i in range(1, 7)]
-    rows = assay.weak_slices("t", metrics, con=con).to_arrow_table().to_pylist()
+    rows = (
+        assay.weak_slices("t", metrics, higher_is_better=True, con=con).to_arrow_table().to_pylist()
+    )
     assert {row["metric"] for row in rows} == set(metrics)
     for row in rows:
         query = f"select count(*), avg({row['metric']}::int) from t where {row['condition']}"
@@ -154,7 +156,7 @@ def test_copies_of_an_item_count_once():
 
 
 def test_the_columns_of_a_metric_are_not_searched():
-    assert not listed({"delay": _STEPS, "even": _STEPS % 2}, rates={"early": "delay < 600"})
+    assert not listed({"delay": _STEPS, "even": _STEPS % 2}, rates={"on_time": "delay < 600"})
 
 
 @pytest.mark.parametrize("values", [[], [0.1] * 100, [None] * 100])

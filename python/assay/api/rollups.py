@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from assay.io.records import listed
 from assay.io.scored_table import Columns, Named, ScoredTable, opened_scores
-from assay.io.sources import Source, opened
-from assay.runtime.macros import call
+from assay.io.sources import Source
+from assay.runtime.macros import call, render
 from assay.runtime.session import Connection, Relation
 
 
@@ -27,7 +28,7 @@ def rollup(
     """One row per metric and cell, with its interval: overall, by each key, and by all keys.
 
     Args:
-        source: A table of scores, or a folder of item records.
+        source: A table of scores, an evaluation's logs, or a folder of item records.
         rates: Booleans, or 0 and 1. With no metric named, every boolean column.
         means: Numbers.
         by: The keys.
@@ -54,7 +55,7 @@ def rollup(
             weight=weight,
             bins=bins,
         )
-        return scores.table.session.result(scores.table.render("rollup", **arguments))
+        return scores.table.session.result(rollup_sql(scores, arguments))
 
 
 def worst_stratum(
@@ -62,7 +63,7 @@ def worst_stratum(
     metric: str | None,
     keys: Named,
     min_n: int = 30,
-    higher_is_better: bool | None = None,
+    higher_is_better: bool | Mapping[str, bool] | None = None,
     within: Columns = None,
     *,
     con: Connection | None = None,
@@ -73,18 +74,39 @@ def worst_stratum(
 
     Args:
         rollup: A result of `rollup` or `performance`, or a file or a table that holds one.
+            Logs and item records are rolled up first.
         metric: A metric of the rollup. None takes each in turn.
         keys: The keys of the grain, in any order.
         min_n: A cell with fewer rows is excluded.
-        higher_is_better: False for an error rate or a cost. By default it is true, except for
-            the errors and losses of `performance`, and for a `metric` that is named as a loss.
+        higher_is_better: For all metrics, or by name. A named `metric` needs it, unless the name
+            settles it. Any other metric without it has a `lowest` and a `highest` cell.
         within: As given to `rollup`.
         con: The connection on which `rollup` names a table.
     """
-    with opened(rollup, con) as table:
-        return table.session.result(
-            table.render("worst_stratum", metric, keys, min_n, higher_is_better, within)
-        )
+    with opened_scores(rollup, con) as scores:
+        session, cells = scores.table.session, scores.table.sql
+        if scores.records:
+            keys = crossed_keys(scores, keys)
+            names = [key["name"] for key in call("_strata", keys, "worst_stratum", "keys")]
+            given = {"by": keys, "sets": [names], "within": within, "unit": scores.unit}
+            arguments = scores.with_metrics("worst_stratum", **given)
+            cells = session.store(rollup_sql(scores, arguments))
+            if higher_is_better is None or isinstance(higher_is_better, Mapping):
+                higher_is_better = {**scores.directions, **(higher_is_better or {})} or None
+        query = render("worst_stratum", cells, metric, keys, min_n, higher_is_better, within)
+        return session.result(query)
+
+
+def crossed_keys(scores: ScoredTable, by: Named) -> list[Any]:
+    """The keys of a search for the worst cell, in which no cell pools tasks or models."""
+    named = [key["name"].lower() for key in call("_strata", by, "worst_stratum", "keys")]
+    return [*(key for key in scores.apart if key not in named), *listed(by)]
+
+
+def rollup_sql(scores: ScoredTable, arguments: dict[str, Any]) -> str:
+    query = scores.table.render("rollup", **arguments)
+    # Each task has its own metrics, and needs no row to say that it lacks those of the others.
+    return f"from ({query}) where n > 0" if scores.apart and not arguments.get("strata") else query
 
 
 def rollup_arguments(scores: ScoredTable, **given: Any) -> dict[str, Any]:
@@ -94,9 +116,8 @@ def rollup_arguments(scores: ScoredTable, **given: Any) -> dict[str, Any]:
     scores.table.require_numbers(*scores.table.among(binned))
     if scores.records:
         # The records add a grouping by pack to each of the others, which must include the bins.
-        by = given["by"] or []
-        by = [by] if isinstance(by, str | Mapping) else by
-        arguments = scores.records.rollup_arguments(arguments | {"by": [*by, *binned]})
+        by = [*listed(given["by"]), *binned]
+        arguments = scores.records.rollup_arguments(arguments | {"by": by})
         return arguments | {"by": arguments["by"][: len(arguments["by"]) - len(binned)]}
     # The macro passes over a declared key that is not in use, so it would not see a misspelt one.
     keys = [key["name"] for key in call("_strata", given["by"], "rollup")]

@@ -16,6 +16,7 @@ from assay.cli.scored_table import (
     mean_option,
     rate_option,
     read_scores,
+    sets_option,
     unit_option,
     with_interval,
 )
@@ -30,18 +31,20 @@ from assay.cli.terminal import number, rate, say
 @mean_option
 @by_option
 @confidence_option
+@sets_option
 def compare(run: Invocation, before: str, after: str, **given: Any) -> None:
     """The change between two runs over the same items, by stratum.
 
-    BEFORE and AFTER are tables of scores, or folders with items.jsonl.
+    BEFORE and AFTER are tables of scores, evaluation logs, or folders with items.jsonl.
     """
 
     def show(rows: Rows) -> None:
         for row in distinctly(rows):
             say(f"{heading(row)}: {_change(row, given['confidence'])}")
 
-    query = compare_sql(read_scores(run, before), read_scores(run, after), **given)
-    run.emit(query if run.sql else noting_replicates(run.session, query), show=show, report=True)
+    old = read_scores(run, before)
+    query = compare_sql(old, read_scores(run, after), **given)
+    run.emit(query if run.sql else noting_replicates(old, query), show=show, report=True)
 
 
 @table_command

@@ -6,9 +6,8 @@ import click
 
 from assay.api.grading import grade_sql
 from assay.cli.invocation import Invocation, Rows, table_command
-from assay.cli.scored_table import with_interval
+from assay.cli.scored_table import read_scores, with_interval
 from assay.cli.terminal import rate, say
-from assay.io.records import open_records
 from assay.runtime.macros import call
 
 _FILE = click.Path(path_type=Path)
@@ -42,12 +41,11 @@ def grade(
 ) -> None:
     """Grade results against a score card.
 
-    DATA is a table of results, or a folder with an items.jsonl of item records.
+    DATA is a table of results, an evaluation's logs, or a folder with an items.jsonl.
     """
     settings = run.read_yaml(scorecard), None if manifest is None else run.read_yaml(manifest)
     card = call("_scorecard", *settings, require)
-    records = None if run.sql else open_records(run.session, data)
-    query = grade_sql(records or run.open(data), *settings, means, unit, require)
+    query = grade_sql(read_scores(run, data), *settings, means, unit, require)
     if run.sql:
         run.emit(query)
         return

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from assay.api.rollups import rollup_arguments
+from assay.api.rollups import crossed_keys, rollup_arguments, rollup_sql
 from assay.cli.invocation import Invocation, Rows, by_option, table_command
 from assay.cli.rollup_page import (
     marked_cells,
@@ -27,7 +27,7 @@ from assay.cli.scored_table import (
     weight_option,
 )
 from assay.cli.terminal import say
-from assay.io.notes import note
+from assay.io.scored_table import ScoredTable
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import call, render
 
@@ -77,7 +77,8 @@ def rollup(
 ) -> None:
     """Rates and means by stratum, with intervals.
 
-    DATA is a table of scores, or a folder with items.jsonl. --out report.html draws the intervals.
+    DATA is a table of scores, an evaluation's logs, or a folder with items.jsonl.
+    --out report.html draws the intervals.
     """
     run.out = given.pop("out")
     if wants_page(run) and given["within"]:
@@ -85,7 +86,7 @@ def rollup(
     declared = _read_strata(run, strata)
     scores = read_scores(run, data)
     arguments = rollup_arguments(scores, strata=declared, **given)
-    query = scores.table.render("rollup", **arguments)
+    query = rollup_sql(scores, arguments)
 
     def show(rows: Rows) -> None:
         for row in distinctly(rows):
@@ -99,7 +100,7 @@ def rollup(
         for metric in named:
             call("_one_of", metric, metrics, "rollup", f"--{option}-is-better")
     directions = {
-        name: _direction(name, name in higher_is_better, name in lower_is_better)
+        name: _direction(scores, name, name in higher_is_better, name in lower_is_better)
         for name in metrics
     }
     cells = run.session.store(query)
@@ -133,69 +134,74 @@ def worst(
 ) -> None:
     """The worst stratum of one metric, with an interval widened for the choice.
 
-    DATA is a table of scores, or a folder with items.jsonl. Several --by keys are crossed.
-    With no direction, the lowest and the highest are shown.
+    DATA is a table of scores, an evaluation's logs, or a folder with items.jsonl. Several --by
+    keys are crossed. With no direction, the lowest and the highest are shown.
     """
     run.out = given.pop("out")
-    keys = _names(given["by"]) + list(given["bins"] or ())
-    if not keys:
-        raise AssayError("worst needs strata to choose from. Name a column with --by.")
     declared = _read_strata(run, strata)
     scores = read_scores(run, data)
-    arguments = rollup_arguments(scores, strata=declared, sets=[keys], **given)
-    # Packs are pooled, unless the pack is one of the keys.
-    cells = scores.table.render("rollup", **arguments | {"by": given["by"], "sets": [keys]})
-    metric, *others = _names(arguments["rates"]) + _names(arguments["means"])
-    if others:
-        choices = ", ".join([metric, *others])
-        raise AssayError(f"worst takes one --rate or --mean. Choose from: {choices}.")
-    direction = _direction(metric, higher_is_better, lower_is_better)
-    higher = direction is not False
-
-    def ranking(source: str, higher: bool) -> str:
-        return render("worst_stratum", source, None, keys, min_n, higher, dialect=run.dialect)
-
-    if wants_page(run):
-        stored = run.session.store(cells)
-        marked = marked_cells(run, stored, keys, [keys], {metric: direction}, min_n)
-        write_page(run, data, stored, marked, given["confidence"], min_n)
-    elif run.format == "text" and not (run.out or run.sql):
-        stored = run.session.store(cells)
-        highest = (
-            []
-            if direction is not None
-            else run.session.rows(f"from ({ranking(stored, False)}) limit 1")
-        )
-        run.emit(
-            ranking(stored, higher),
-            show=lambda rows: _show_ranking(rows, highest, direction, metric, min_n),
-            report=True,
-        )
-    else:
-        ranked = ranking("assay_cells", higher)
-        query = f"with assay_cells as (\n{cells}\n)\nselect * from (\n{ranked}\n) ranked"
-        wants_json = run.out.suffix.lower() == ".json" if run.out else run.format == "json"
-        if wants_json and not run.sql:
-            settings = {"metric": metric, "min_n": min_n, "higher_is_better": higher}
-            found = _finding(run.session.rows(query), keys)
-            run.emit_json(settings | found | {"keys": keys, "confidence": given["confidence"]})
+    is_text = run.format == "text" and not (run.out or run.sql)
+    for number, search in enumerate(_searches(scores, given, is_text)):
+        by = crossed_keys(scores, search["by"])
+        keys = _names(by) + list(given["bins"] or ())
+        if not keys:
+            raise AssayError("worst needs strata to choose from. Name a column with --by.")
+        arguments = rollup_arguments(scores, strata=declared, sets=[keys], **search | {"by": by})
+        # Packs are pooled, unless the pack is one of the keys.
+        cells = rollup_sql(scores, arguments | {"by": by, "sets": [keys]})
+        metric, *others = _names(arguments["rates"]) + _names(arguments["means"])
+        if others:
+            choices = ", ".join([metric, *others])
+            raise AssayError(f"worst takes one --rate or --mean. Choose from: {choices}.")
+        higher = _direction(scores, metric, higher_is_better, lower_is_better)
+        if number:
+            say("")
+        if wants_page(run):
+            stored = run.session.store(cells)
+            marked = marked_cells(run, stored, keys, [keys], {metric: higher}, min_n)
+            write_page(run, data, stored, marked, given["confidence"], min_n)
         else:
-            run.emit(query, report=True)
-        if direction is None and not run.sql:
-            note(
-                "the lowest cell is given as the worst. If it is the highest, add"
-                " --lower-is-better; --higher-is-better confirms it."
-            )
+            settings = {"metric": metric, "min_n": min_n, "higher_is_better": higher}
+            _emit_ranking(run, cells, settings | {"keys": keys, "confidence": given["confidence"]})
 
 
-def _direction(metric: str, higher_is_better: bool, lower_is_better: bool) -> bool | None:
-    """Whether higher is better, as stated or as the name makes certain. None if neither."""
+def _searches(scores: ScoredTable, given: dict[str, Any], is_text: bool) -> list[dict[str, Any]]:
+    """The options of each ranking. A log's metrics and keys are taken in turn, unless named."""
+    log = scores.records
+    if log is None or log.is_touchstone:
+        return [given]
+    metrics: list[dict[str, Any]] = [{}]
+    if is_text and not (given["rates"] or given["means"]):
+        metrics = [{"rates": name} for name in log.rates] + [{"means": name} for name in log.means]
+    keys = [given["by"]]
+    if not (given["by"] or given["bins"]) and not log.apart and (is_text or len(log.keys) == 1):
+        keys = log.keys or keys
+    return [given | metric | {"by": by} for metric in metrics for by in keys]
+
+
+def _emit_ranking(run: Invocation, cells: str, settings: dict[str, Any]) -> None:
+    metric, keys, min_n, higher = (
+        settings[name] for name in ("metric", "keys", "min_n", "higher_is_better")
+    )
+    ranked = render("worst_stratum", "assay_cells", None, keys, min_n, higher, dialect=run.dialect)
+    query = f"with assay_cells as (\n{cells}\n)\nselect * from (\n{ranked}\n) ranked"
+    wants_json = run.out.suffix.lower() == ".json" if run.out else run.format == "json"
+    if wants_json and not run.sql:
+        run.emit_json(settings | _finding(run.session.rows(query), keys, higher))
+    else:
+        run.emit(query, show=lambda rows: _show_ranking(rows, higher, metric, min_n), report=True)
+
+
+def _direction(
+    scores: ScoredTable, metric: str, higher_is_better: bool, lower_is_better: bool
+) -> bool | None:
+    """Whether higher is better, as an option, a log or the name says. None if none does."""
     if higher_is_better and lower_is_better:
         raise AssayError(f"higher and lower cannot both be better for {metric!r}. Keep one.")
     if higher_is_better or lower_is_better:
         return higher_is_better
     known: bool | None = call("_known_direction", metric)
-    return known
+    return scores.directions.get(metric, known)
 
 
 def _names(named: object) -> list[str]:
@@ -209,13 +215,9 @@ def _read_strata(run: Invocation, path: Path | None) -> Any:
     return content.get("strata", content) if isinstance(content, dict) else content
 
 
-def _show_ranking(
-    rows: Rows, highest: Rows, direction: bool | None, metric: str, min_n: int
-) -> None:
-    """`rows` are ranked from the worst, or from the lowest, with `highest` as the other end."""
-    shown = distinctly(highest + rows)
-    highest, rows = shown[: len(highest)], shown[len(highest) :]
-    ends = [row for row in rows[:1] + highest if row["role"] == "worst"]
+def _show_ranking(rows: Rows, direction: bool | None, metric: str, min_n: int) -> None:
+    rows = distinctly(rows)
+    ends = [row for row in rows if row["role"] not in ("eligible", "excluded")]
     titles = {None: ["Lowest", "Highest"], True: ["Worst (lowest)"], False: ["Worst (highest)"]}
     if not ends:
         say(f"No worst stratum of {metric}: no cell has {min_n} rows or more.")
@@ -226,18 +228,17 @@ def _show_ranking(
         for title, row in zip(titles[direction], ends, strict=True):
             say(f"{title} of {count} eligible, widened for the choice:")
             say(f"  {cell_line(row)}")
-    others = [row for row in rows if all(row["stratum"] != end["stratum"] for end in ends)]
     for role, title in [("eligible", "The others:"), ("excluded", f"Excluded, with n < {min_n}:")]:
-        if cells := [row for row in others if row["role"] == role]:
+        if cells := [row for row in rows if row["role"] == role]:
             say(title)
             for row in cells:
                 say(f"  {cell_line(row)}")
 
 
-def _finding(rows: Rows, keys: list[str]) -> dict[str, Any]:
-    cells: dict[str, Rows] = {"worst": [], "eligible": [], "excluded": []}
+def _finding(rows: Rows, keys: list[str], direction: bool | None) -> dict[str, Any]:
+    ends = ["lowest", "highest"] if direction is None else ["worst"]
+    found: dict[str, Any] = dict.fromkeys(ends) | {"eligible": [], "excluded": []}
     for row in rows:
-        stratum = {key: row[key] for key in keys}
-        cells[row["role"]].append({"stratum": stratum} | {name: row[name] for name in _FIGURES})
-    selected_from = rows[0]["selected_from"] if rows else 0
-    return {**cells, "worst": next(iter(cells["worst"]), None), "selected_from": selected_from}
+        cell = {"stratum": {key: row[key] for key in keys}} | {name: row[name] for name in _FIGURES}
+        found[row["role"]] = cell if row["role"] in ends else [*found[row["role"]], cell]
+    return found | {"selected_from": rows[0]["selected_from"] if rows else 0}

@@ -8,8 +8,7 @@ import click
 from assay.cli.invocation import Invocation
 from assay.cli.options import named_expressions
 from assay.cli.terminal import number, rate, told_apart
-from assay.io.records import open_records
-from assay.io.scored_table import ScoredTable
+from assay.io.scored_table import ScoredTable, open_items
 
 Row = dict[str, Any]
 
@@ -39,7 +38,7 @@ key_option = click.option(
     "--key",
     multiple=True,
     metavar="COLUMN",
-    help="What names an item. Repeatable. Item records need none.",
+    help="What names an item. Repeatable. Item records and logs need none.",
 )
 weight_option = click.option("--weight", metavar="COLUMN", help="How much each row counts.")
 sets_option = click.option(
@@ -56,8 +55,8 @@ confidence_option = click.option(
 
 
 def read_scores(run: Invocation, data: str) -> ScoredTable:
-    records = None if run.sql else open_records(run.session, data)
-    return ScoredTable(records.table if records else run.open(data), records)
+    items = None if run.sql else open_items(run.session, data)
+    return items or ScoredTable(run.open(data))
 
 
 def distinctly(rows: list[Row]) -> list[Row]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from assay.api.slices import slice_arguments
+from assay.api.slices import metric_names, slice_arguments, slices_sql
 from assay.cli.invocation import Invocation, Rows, table_command
 from assay.cli.options import named_expressions
 from assay.cli.scored_table import (
@@ -18,7 +18,6 @@ from assay.cli.scored_table import (
 )
 from assay.cli.terminal import rate, say
 from assay.runtime.errors import AssayError
-from assay.runtime.macros import call
 
 
 def _direction_option(way: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
@@ -55,17 +54,14 @@ def weak_slices(
 ) -> None:
     """Search the columns, alone and in pairs, for the rows that do worst.
 
-    DATA is a table of scores, or a folder with items.jsonl. Only slices that chance does not
-    explain are listed.
+    DATA is a table of scores, an evaluation's logs, or a folder with items.jsonl. Only slices
+    that chance does not explain are listed.
     """
     if set(higher) & set(lower):
         raise AssayError("--higher-is-better and --lower-is-better clash. Name a metric for each.")
     scores = read_scores(run, data)
     arguments = slice_arguments(scores, **given)
-    rates, means = (
-        [metric["name"] for metric in call("_strata", arguments[kind], "weak_slices", kind, 200)]
-        for kind in ("rates", "means")
-    )
+    rates, means = metric_names(arguments, "rates"), metric_names(arguments, "means")
     stated = dict.fromkeys(higher, True) | dict.fromkeys(lower, False)
     directions = dict.fromkeys(rates + means, stated.pop("", None)) | stated
 
@@ -82,5 +78,4 @@ def weak_slices(
         if not rows:
             say("No slice does worse than the other rows by more than chance.")
 
-    query = scores.table.render("weak_slices", higher_is_better=directions, **arguments)
-    run.emit(query, show=show, report=True)
+    run.emit(slices_sql(scores, directions, **arguments), show=show, report=True)

@@ -1,21 +1,23 @@
 """Reads an evaluation's item records, in Touchstone's format, as a flat table."""
 
+import dataclasses
 import json
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from assay.io.formats import format_of
 from assay.io.sources import Source, Table
-from assay.io.sources.header import open_text
 from assay.io.sources.paths import Files, file_list, find_files
+from assay.io.sources.text import open_text
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import call, identifier, literal, render
 from assay.runtime.session import Session
 
 ITEMS = "items.jsonl"
 PACK = "pack_id"
+MOST_NAMES = 1000
 
 _FIELDS = {"item_id": "varchar", PACK: "varchar", "replicate": "bigint", "confidence": "double"}
 # An outcome is read as a number, since a cast to boolean would take 0.5 for true.
@@ -25,11 +27,10 @@ _MAPS = {
     "stratum": "map(varchar, varchar)",
 }
 _REPEATING = ["outcome", "stratum"]
-_MOST_NAMES = 1000
 _LONGEST_LINE = 2**24  # DuckDB's own limit.
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Records:
     """Item records, with a column for each stratum key, outcome and score."""
 
@@ -37,28 +38,68 @@ class Records:
     rates: list[str]
     means: list[str]
     keys: list[str]
-    packs: list[str]
-    unit: str | None
-    """`item_id`, if any item is scored more than once."""
+    item: list[str]
+    """The columns that name an item."""
+    unit: list[str] | None
+    """What to take for the unit, if any item is scored more than once."""
+    metrics: dict[str, str]
+    """The column of each outcome and score, by its own name."""
+    packs: list[str] = dataclasses.field(default_factory=list)
+    apart: list[str] = dataclasses.field(default_factory=list)
+    """The columns, such as a log's task, whose values are never pooled by default."""
+    directions: dict[str, bool] = dataclasses.field(default_factory=dict)
+    """Whether higher is better, where the records say."""
+    calibrates: str | None = None
+    """The outcome that the confidence is about, where the records say."""
+    is_touchstone: bool = False
 
     def rollup_arguments(self, given: dict[str, Any]) -> dict[str, Any]:
         """The arguments of `rollup`, with the records' own unit and packs filled in."""
         arguments = given | {"unit": given.get("unit") or self.unit}
-        by = given.get("by") or []
-        by = [by] if isinstance(by, str | dict) else list(by)
+        by = listed(given.get("by"))
         strata = call("_strata", by, "rollup")
         named = [stratum["name"] for stratum in strata]
         within = call("_columns", given.get("within"), "rollup", "within")
         if len(self.packs) > 1 and PACK not in named + within:
             pooled = call("_grouping_sets", given.get("sets"), strata, "rollup")
             arguments |= {"by": [PACK, *by], "sets": pooled + [[PACK, *keys] for keys in pooled]}
-        return arguments
+        apart = [key for key in self.apart if key not in within]
+        return arguments | kept_apart(apart, arguments.get("by"), arguments.get("sets"))
 
     def require_keys(self, keys: list[str]) -> None:
         for key in keys:
             if not self.table.among([key]) or (key == PACK and not self.packs):
                 choices = render("_choices", key, self.keys)
                 raise AssayError(f"no item has the stratum key {key!r}. {choices}")
+
+
+def listed(by: Any) -> list[Any]:
+    """Keys as a list, however they were given."""
+    return [by] if isinstance(by, str | Mapping) else list(by or [])
+
+
+def kept_apart(apart: list[str], by: Any, sets: Any) -> dict[str, Any]:
+    """`by` and `sets` with these keys in every grouping.
+
+    Whoever names such a key in `by`, and gives sets without it, pools on purpose.
+    """
+    if not apart:
+        return {}
+    strata = call("_strata", by, "rollup")
+    spelt = {stratum["name"].lower(): stratum["name"] for stratum in strata}
+    added = [key for key in apart if key not in spelt]
+    always = added if sets else [spelt.get(key, key) for key in apart]
+    free = [stratum for stratum in strata if stratum["name"] not in always]
+    grains = call("_grouping_sets", sets, free, "rollup")
+    return {"by": [*added, *listed(by)], "sets": [[*always, *grain] for grain in grains]}
+
+
+def free_name(name: str, prefix: str, taken: set[str]) -> str:
+    """A name that is not yet taken in any letter case, which it then is."""
+    while name.lower() in taken:
+        name = f"{prefix}.{name}"
+    taken.add(name.lower())
+    return name
 
 
 def open_records(session: Session, source: Source) -> Records | None:
@@ -73,17 +114,26 @@ def open_records(session: Session, source: Source) -> Records | None:
         raise AssayError(f"{files.name} holds no records. Give the folder of a finished run.")
     if found["unnamed"] is not None:
         raise AssayError(f"record {found['unnamed']} of {files.name} has no item_id. Give it one.")
-    if sum(len(found[field]) for field in _MAPS) > _MOST_NAMES:
+    if sum(len(found[field]) for field in _MAPS) > MOST_NAMES:
         raise AssayError(
-            f"{files.name} has over {_MOST_NAMES} names of strata, outcomes and scores. "
+            f"{files.name} has over {MOST_NAMES} names of strata, outcomes and scores. "
             "Keep what varies by item in the values, not in the names."
         )
 
     columns = _column_names(found)
     table = Table.of(session, _flattened(stored, parsed, columns), None, files.paths)
     rates, means, keys = (list(columns[field]) for field in _MAPS)
-    unit = "item_id" if found["items"] < found["records"] else None
-    return Records(table, rates, means, keys, found["packs"], unit)
+    return Records(
+        table,
+        rates,
+        means,
+        keys,
+        item=[PACK, "item_id"] if len(found["packs"]) > 1 else ["item_id"],
+        unit=["item_id"] if found["items"] < found["records"] else None,
+        metrics={key: name for kind in ("score", "outcome") for name, key in columns[kind].items()},
+        packs=found["packs"],
+        is_touchstone=True,
+    )
 
 
 def _records_files(source: Source) -> Files | None:
@@ -184,25 +234,19 @@ def _survey(session: Session, stored: str, parsed: dict[str, str]) -> dict[str, 
 def _column_names(keys: dict[str, list[str]]) -> dict[str, dict[str, str]]:
     """For each map, its columns' names and their keys. A name that is taken gets the map's."""
     taken = {"", *_FIELDS}
-    columns: dict[str, dict[str, str]] = {field: {} for field in _MAPS}
-    for field in _MAPS:
-        for key in keys[field]:
-            name = key
-            while name.lower() in taken:
-                name = f"{field}.{name}"
-            taken.add(name.lower())
-            columns[field][name] = key
-    return columns
+    return {field: {free_name(key, field, taken): key for key in keys[field]} for field in _MAPS}
 
 
 def _flattened(stored: str, parsed: dict[str, str], columns: dict[str, dict[str, str]]) -> str:
-    selected, joins = [f"items.{name}" for name in _FIELDS], []
+    selected = [f"items.{name}" for name in _FIELDS if name != "replicate"]
+    selected.append("coalesce(items.replicate, 0) as replicate")
+    joins = []
     for field, keys in columns.items():
         values = [_value(field, key) for key in keys.values()]
         if field in _REPEATING:
-            listed = "".join(f", {value} as {field}_{i}" for i, value in enumerate(values))
+            extras = "".join(f", {value} as {field}_{i}" for i, value in enumerate(values))
             joins.append(
-                f"left join (select text{listed} from {parsed[field]}) as {field}_texts "
+                f"left join (select text{extras} from {parsed[field]}) as {field}_texts "
                 f"on items.{field} = {field}_texts.text"
             )
             values = [f"{field}_texts.{field}_{i}" for i in range(len(values))]

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
+from assay.io.logs import open_logs
 from assay.io.records import Records, open_records
 from assay.io.sources import Source, Table, open_table
 from assay.io.sources.databases import connection_of
@@ -20,7 +21,7 @@ _ROLES = ("by", "unit", "within", "key", "replicate")
 
 @dataclass(frozen=True)
 class ScoredTable:
-    """A table with a row per scored item, which may have come from item records."""
+    """A table with a row per scored item, which may have come from item records or logs."""
 
     table: Table
     records: Records | None = None
@@ -54,21 +55,38 @@ class ScoredTable:
         return named
 
     @property
-    def unit(self) -> str | None:
-        """The column of an item's id, where records score an item more than once."""
+    def unit(self) -> list[str] | None:
+        """The columns of an item's id, where records score an item more than once."""
         return self.records.unit if self.records else None
 
     @property
     def key(self) -> list[str] | None:
         """The columns that name an item in records."""
-        if self.records is None:
-            return None
-        return ["pack_id", "item_id"] if len(self.records.packs) > 1 else ["item_id"]
+        return self.records.item if self.records else None
+
+    @property
+    def apart(self) -> list[str]:
+        """The columns whose values are never pooled by default."""
+        return self.records.apart if self.records else []
+
+    @property
+    def directions(self) -> dict[str, bool]:
+        """Whether higher is better, for the metrics of which the data itself says so."""
+        return self.records.directions if self.records else {}
+
+    def where(self, condition: str) -> "ScoredTable":
+        rows = f"(from {self.table.sql} where {condition})"
+        return replace(self, table=replace(self.table, sql=rows, numbering=None, frame=None))
+
+
+def open_items(session: Session, source: Source) -> ScoredTable | None:
+    """Item records or evaluation logs. None for any other data."""
+    records = open_records(session, source) or open_logs(session, source)
+    return ScoredTable(records.table, records) if records else None
 
 
 def open_scores(session: Session, source: Source) -> ScoredTable:
-    records = open_records(session, source)
-    return ScoredTable(records.table if records else open_table(session, source), records)
+    return open_items(session, source) or ScoredTable(open_table(session, source))
 
 
 @contextmanager

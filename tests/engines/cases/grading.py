@@ -13,6 +13,7 @@ METRICS = [
     {"name": "hit", "stratum": {"site": "a"}},
     {"name": "hit", "stratum": {"site": "nowhere"}},
     {"name": "hit", "source": "worst_stratum", "keys": ["site"], "min_n": 5},
+    {"name": "hit", "source": "worst_stratum", "keys": ["site", "flag"], "min_n": 1},
 ]
 CARD = {
     "score_card_name": "Release",

@@ -176,7 +176,7 @@ CASES = [
         "worst_unknown",
         "worst_stratum",
         "rollup_plain",
-        {"metric": "x", "keys": "text"},
+        {"metric": "x", "keys": "text", "higher_is_better": True},
         error="no metric",
     ),
     Case(

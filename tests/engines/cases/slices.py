@@ -51,12 +51,17 @@ CASES = [
     _figures("slices_found", rates="ok", means="loss", over=list(_TYPES)[:6]),
     _figures("slices_by_unit", rates="ok", over=["site", "age", "flag"], depth=3, unit="item"),
     _figures("slices_wide", rates="ok", over=["site", "age", *_CONSTANTS]),
-    Case("slices_none", "weak_slices", "slices_scores", {"rates": "flag", "over": "site"}),
+    Case(
+        "slices_none",
+        "weak_slices",
+        "slices_scores",
+        {"rates": "flag", "over": "site", "higher_is_better": True},
+    ),
     Case(
         "slices_no_rate",
         "weak_slices",
         "slices_scores",
-        {"rates": "age", "over": "site"},
+        {"rates": "age", "over": "site", "higher_is_better": True},
         error="the rate 'age' holds the value",
     ),
 ]

@@ -12,10 +12,9 @@ from assay.io.notes import note
 from assay.io.sources.kinds import MISSING_WORDS
 from assay.io.sources.options import Csv, option
 from assay.io.sources.table import check_names
-from assay.io.sources.text import open_text
 from assay.runtime.errors import AssayError
 
-__all__ = ["TOP_ROWS", "Header", "Row", "find_header", "open_text"]
+__all__ = ["TOP_ROWS", "Header", "Row", "find_header"]
 
 TOP_ROWS = 40
 
