@@ -110,6 +110,8 @@ SPARK_SETTINGS = {
     "spark.driver.host": LOOPBACK,
     "spark.driver.bindAddress": LOOPBACK,
     "spark.driver.memory": "4g",
+    # As docs/engines.md advises. Planning a grouped draw recurses once for each of its steps.
+    "spark.driver.extraJavaOptions": "-Xss8m",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.shuffle.partitions": "2",
