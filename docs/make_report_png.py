@@ -18,6 +18,6 @@ if __name__ == "__main__":
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": WIDTH, "height": 2000})
         page.goto(report.as_uri())
-        height = page.get_by_role("heading", name="Failing rows").bounding_box()["y"]
+        height = page.get_by_role("heading", name="Effects by stratum").bounding_box()["y"]
         clip = {"x": 0, "y": 0, "width": WIDTH, "height": height}
         page.screenshot(path=DOCS / "report.png", clip=clip)

@@ -95,6 +95,14 @@ def test_a_tied_sweep_names_the_preferred_setting_and_the_tie():
     assert "It ties with c[max=120] (which removes 489 rows), c[max=300]" in text
 
 
+def test_the_opening_does_not_contradict_a_sweep():
+    sweep = variant("c[max=9]", series="c[max]", setting=9)
+    found = findings(variant(**OPEN), sweep, action="undecided")
+    answer = conclusions(found, on_checks(found))["In short"]
+    assert "Leave the table" not in answer
+    assert answer.endswith("See also the advice on c[max].")
+
+
 def test_tables_without_decisions_get_findings_and_no_orders():
     newer = ("n_repaired", "beats_full", "preference", "settled_by", "needed", "reason")
     old = {name: value for name, value in variant().items() if name not in newer}
@@ -115,7 +123,7 @@ def test_shapley_never_advises_removing_rows_that_help():
     assert [piece[:2] for piece in advice(study.run().findings())] == [
         ("not_good", "Removal hurts"),
         ("not_bad", "Removal helps"),
-        ("all", "Removal helps"),
+        ("all", "Mixed"),
     ]
 
 

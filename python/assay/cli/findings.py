@@ -100,7 +100,7 @@ def _footnotes(checks: Sequence[Advice]) -> list[str]:
 def _show_effects(findings: Findings) -> None:
     for metric in findings.metrics:
         effects = findings.effects(metric)
-        largest = max((abs(effect["delta"]) for effect in effects), default=0)
+        largest = max((abs(effect["delta"] or 0) for effect in effects), default=0)
         print_rows(
             [_effect_line(effect, largest) for effect in effects],
             f"{metric} ({overview.direction(findings, metric)}), {overview.repeats(findings)}",

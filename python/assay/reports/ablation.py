@@ -9,7 +9,7 @@ __all__ = ["ablation_page", "in_frame"]
 
 _TONES = {
     **dict.fromkeys([advice.REMOVE, advice.REPAIR, advice.HELPS], "helps"),
-    **dict.fromkeys([advice.REMOVE_WITH_CARE, advice.REPAIR_WITH_CARE], "mixed"),
+    **dict.fromkeys([advice.REMOVE_WITH_CARE, advice.REPAIR_WITH_CARE, advice.MIXED], "mixed"),
     **dict.fromkeys([advice.GUARD, advice.HURTS], "hurts"),
 }
 

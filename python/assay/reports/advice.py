@@ -17,6 +17,7 @@ IDLE = "Nothing to do"
 GUARD = "Guard against it"
 HELPS = "Removal helps"
 HURTS = "Removal hurts"
+MIXED = "Mixed"
 NEGLIGIBLE = "Negligible"
 UNCLEAR = "No clear effect"
 UNTESTED = "No verdict"
@@ -73,8 +74,13 @@ def on_checks(findings: Findings) -> list[Advice]:
 
 
 def on_others(findings: Findings) -> list[Advice]:
+    needed = {
+        piece.subject
+        for piece in on_checks(findings)
+        if piece.action == HURTS or (piece.effect and _hurts_to_remove(piece.effect))
+    }
     pieces = [
-        _on_variant(findings, effect["variant"], effect)
+        _on_several(findings, effect, needed)
         for effect in findings.effects(findings.metric)
         if effect["series"] is None and not _is_of_a_check(effect)
     ]
@@ -126,6 +132,23 @@ def _on_variant(findings: Findings, subject: str, effect: Row) -> Advice:
     """A finding and no order, since a removal that helps can include rows that should stay."""
     sentences = _claims(findings, effect) + _harms(findings, effect)
     return Advice(subject, _verdict(effect), " ".join(sentences), effect)
+
+
+def _on_several(findings: Findings, effect: Row, needed: set[str]) -> Advice:
+    """`needed` are the checks whose failing rows were shown to help."""
+    piece = _on_variant(findings, effect["variant"], effect)
+    asked = next(
+        (v for v in findings.setting("variants") or () if v["version"] == piece.subject), {}
+    )
+    among = [check["name"] for check in asked.get("checks", ()) if check["name"] in needed]
+    if piece.action != HELPS or not among:
+        return piece
+    warning = f"But these include the rows that fail {some(among, ', ')}, which should stay."
+    return piece._replace(action=MIXED, sentence=f"{piece.sentence} {warning}")
+
+
+def _hurts_to_remove(effect: Row) -> bool:
+    return bool(effect["n_removed"]) and effect["verdict"] == "hurts"
 
 
 def _on_shapley_value(findings: Findings, part: Row) -> Advice:

@@ -1,6 +1,6 @@
 """The plots behind a study's advice."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from assay.reports.axis import Axis
@@ -114,7 +114,7 @@ def curves(findings: Findings) -> dict[str, Curve]:
         is_ruled = limit and higher is not None and effects[0]["n_corrupted"]
         limit = (-limit if higher else limit) if is_ruled else None
         up_title = f"Change in {findings.metric}{', in points' if scale == 100 else ''}"
-        points = list(zip(places, lines, strict=True))
+        points = [(at, x) for at, x in zip(places, lines, strict=True) if x.point is not None]
         up = axis_of(lines, scale, limit)
         drawn[series] = Curve(points, across, up, ticks, title, up_title, limit)
     return drawn
@@ -139,28 +139,29 @@ def score_rollups(findings: Findings) -> list[Metric]:
     )
     if all(cell["grain"] == "overall" for cell in cells):
         return []
-    return plotted_metrics(cells, _marks(worst, is_worst=True), _min_n(findings))
+    return plotted_metrics(cells, _marks(worst, findings.higher_is_better), _min_n(findings))
 
 
 def table_rollups(findings: Findings) -> list[Metric]:
     """The study's `rollup`, of the table's own columns."""
     cells, asked = findings.rows("table_rollups"), findings.study.get("rollup") or {}
     # True is also the default, so it does not show that anyone gave a direction.
-    is_worst = asked.get("higher_is_better") is False
-    marks = _marks(findings.rows("table_worst_strata"), is_worst=is_worst)
+    stated = {cell["metric"]: False for cell in cells if asked.get("higher_is_better") is False}
+    marks = _marks(findings.rows("table_worst_strata"), stated)
     confidence = cells[0]["confidence_level"] if cells else 0.95
     return plotted_metrics(cells, marks, asked.get("min_n", 30), confidence)
 
 
-def _marks(worst_strata: list[Row], *, is_worst: bool) -> list[Row]:
+def _marks(worst_strata: list[Row], higher_is_better: Mapping[str, bool]) -> list[Row]:
     """The picked cells, each with the end of its grain at which it stands."""
     marks = []
-    for (_, grain), cells in grouped(worst_strata, "metric", "grain").items():
-        points = [cell["point"] for cell in cells if cell["role"] != "excluded"]
+    for (metric, grain), cells in grouped(worst_strata, "metric", "grain").items():
+        points = [c["point"] for c in cells if c["role"] != "excluded" and c["point"] is not None]
         for cell in cells:
             if cell["role"] == "worst" and grain != "overall":
-                end = "lowest" if cell["point"] <= min(points) else "highest"
-                marks.append({**cell, "end": end, "is_worst": is_worst})
+                is_lowest = higher_is_better.get(metric, cell["point"] <= min(points))
+                end = "lowest" if is_lowest else "highest"
+                marks.append({**cell, "end": end, "is_worst": metric in higher_is_better})
     return marks
 
 

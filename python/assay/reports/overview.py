@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from assay.reports.advice import TO_ACT_ON, UNCLEAR, UNTESTED, Advice
+from assay.reports.advice import GUARD, IDLE, TO_ACT_ON, UNCLEAR, UNTESTED, Advice, on_others
 from assay.reports.figures import count
 from assay.reports.findings import Findings
 from assay.reports.phrases import against_full, amount, deed, harms, score, side, some, tolerance
@@ -16,9 +16,7 @@ def direction(findings: Findings, metric: str) -> str:
 
 
 def repeats(findings: Findings) -> str:
-    if not findings.setting("auto"):
-        return count(findings.repeats, "repeat")
-    return "repeats as needed"
+    return "repeats as needed" if findings.setting("auto") else count(findings.repeats, "repeat")
 
 
 def checked(findings: Findings) -> str:
@@ -44,18 +42,27 @@ def checked(findings: Findings) -> str:
 
 def conclusions(findings: Findings, pieces: Sequence[Advice]) -> dict[str, str]:
     """Short answers under their headings, from the advice on the checks."""
+    others = [p for p in on_others(findings) if p.action in (*TO_ACT_ON, GUARD)]
+    further = (
+        f" See also the advice on {some([p.subject for p in others], ', ')}." if others else ""
+    )
     if not findings.rows("decisions"):
-        return {"In short": _without_decisions(findings)}
+        return {"In short": _without_decisions(findings) + further}
     taken = [piece for piece in pieces if piece.action in TO_ACT_ON]
     n_open = sum(piece.action in (UNCLEAR, UNTESTED) for piece in pieces)
     still_open = f" The result is open for {count(n_open, 'check')}." if n_open else ""
     if not taken:
-        return {"In short": f"Leave the table as it is: no action clearly helps.{still_open}"}
+        answer = "Leave the table as it is: no action clearly helps."
+        if any(piece.action in TO_ACT_ON for piece in others):
+            answer = "No action clearly helps on the checks as they are written."
+        elif all(piece.action in (IDLE, UNTESTED) for piece in pieces) and n_open:
+            answer = "Leave the table as it is for now: there is no verdict."
+        return {"In short": answer + still_open + further}
     deeds = [f"{deed(findings, p.effect)} ({p.subject})" for p in taken if p.effect]
     rest = " Leave the rest as it is." if len(taken) < len(pieces) else ""
     listed = some(deeds, most=5)
     return {
-        "In short": f"{listed[0].upper()}{listed[1:]}.{rest}{still_open}",
+        "In short": f"{listed[0].upper()}{listed[1:]}.{rest}{still_open}{further}",
         "Gain in all": _gain(findings),
         "Who loses": _losers(findings, taken),
     }

@@ -18,7 +18,7 @@ def change(findings: Findings, effect: Row) -> str:
         return f"{'raises' if delta > 0 else 'lowers'} {metric} by {words}"
     if effect["verdict"] == "negligible":
         return f"changes {metric} by a negligible {amount(findings, effect)}"
-    if effect["verdict"] is None or side(effect):
+    if effect["verdict"] not in ("inconclusive", "redundant") or side(effect):
         return f"changes {metric} by {amount(findings, effect)}"
     return f"makes no clear difference to {metric}: {amount(findings, effect)}"
 
@@ -69,10 +69,12 @@ def deed(findings: Findings, effect: Row) -> str:
 def harms(findings: Findings, effect: Row) -> list[str]:
     """The cells and slices that a variant hurts, the worst first, and then other metrics."""
     cells = findings.hurt(effect["variant"], findings.metric)
+    most_keys = max((cell["grain"].count(", ") for cell in cells), default=0)
+    wider = [cell for cell in cells if cell["grain"].count(", ") < most_keys]
     named = [
         f"{cell['stratum']} ({amount(findings, cell, with_interval=False)}, n={cell['n']:,})"
         for cell in cells
-        if not any(_covers(other, cell) for other in cells)
+        if not any(_covers(other, cell) for other in wider)
     ]
     others = findings.rows("effects", variant=effect["variant"], verdict="hurts")
     return named + [f"the metric {r['metric']}" for r in others if r["metric"] != findings.metric]
