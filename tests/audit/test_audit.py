@@ -117,6 +117,17 @@ def test_copies_do_not_leak():
     assert score == pytest.approx(0.5, abs=0.12)
 
 
+def test_many_copies_of_a_row_count_as_one_piece_of_evidence():
+    rows = houses(150)
+    check = {"column": "area", "lt": 9999, "repair": "median"}
+    result = assay.audit(
+        pd.concat([rows] * 9), "price", estimator="Ridge", checks=[check], workers=1
+    )
+    low, high = result.decisions.filter("action = 'repair'").select("low, high").fetchall()[0]
+    # The gain of a row has a standard deviation of about 27: 150 rows give 8.6, and 1,350 give 2.9.
+    assert high - low == pytest.approx(8.6, rel=0.3)
+
+
 def test_two_faults_that_hide_each_other_are_both_repaired():
     rows = houses(800)
     rows.loc[::15, "area"] = -9999

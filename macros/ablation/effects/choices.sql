@@ -32,11 +32,12 @@ assay_side_effects as (
 -- The candidates of each check. One that was left out of the plan has a note, and no effect.
 assay_candidates as (
     select decides, place, version, action, assay_versions.n_removed, n_repaired, note, control_name, verdict, beats_full, preference,
-        delta_vs_full, full_low, full_high, p, reason, harms, hurt_metrics,
+        delta_vs_full, gain, full_low, full_high, p, reason, harms, hurt_metrics,
         case when verdict in ('hurts', 'negligible') or (note is not null and assay_versions.n_removed + n_repaired = 0) then 0 else 1 end as is_open
     from {{ versions }} as assay_versions
     left join (
-        select variant, control as control_name, verdict, beats_full, preference, delta_vs_full, full_low, full_high, p, reason
+        select variant, control as control_name, verdict, beats_full, preference, delta_vs_full, full_low, full_high, p, reason,
+            delta_vs_full * {{ assay._direction(study) }} as gain
         from assay_effects
         where is_primary
     ) as assay_primary on assay_primary.variant = version
@@ -45,25 +46,36 @@ assay_candidates as (
     where decides is not null
 ),
 
+-- A removal leaves the faulty values of new rows as they are, so one that is preferred gives way to a repair that gains as much.
+-- Such a repair has no verdict where one huge error is most of its gain, since that error is also most of its noise.
+assay_weighed as (
+    select *, case when action = 'repair' and verdict = 'inconclusive'
+        and gain >= max(case when action = 'remove' and preference is not null then gain end) over (partition by decides)
+        and count(case when action = 'repair' then preference end) over (partition by decides) = 0 then gain end as gain_in_place
+    from assay_candidates
+),
+
 -- The one that speaks for its check: of those tied for the best, the one that loses fewest rows, and then one that harms nobody.
 -- Where none helps, it is the open one that comes nearest to a verdict.
 assay_ranked as (
     select *, count(preference) over (partition by decides) as n_tied, count(case when note is null then 1 end) over (partition by decides) as n_tried,
-        row_number() over (partition by decides order by
+        row_number() over (partition by decides order by gain_in_place desc nulls last,
             case when preference is not null then n_removed end nulls last,
             case when preference is not null and harms is not null then 1 else 0 end, preference,
             case when note is null then 0 else 1 end, is_open desc, p nulls last, place) as candidate_rank
-    from assay_candidates
+    from assay_weighed
 )
 
 select check_name,
-    case when preference is not null then action when is_open = 0 then 'keep' else 'undecided' end as action,
+    case when preference is not null or gain_in_place is not null then action when is_open = 0 then 'keep' else 'undecided' end as action,
     case when note is null then version end as variant, delta_vs_full as delta, full_low as low, full_high as high, harms,
     concat_ws(' ',
         case
             when version is null then 'No variant tests this check alone. Add the strategy drop_each.'
             when note is not null and is_open = 0 then 'No training row fails it.'
             when note is not null then 'It was not tried, since ' || note || '.'
+            when gain_in_place is not null
+                then 'Removing its rows clearly beats the full table. This repair gains as much or more, loses no row, and also mends new rows.'
             when preference is not null then case when action = 'remove' then 'Removing its rows' else 'This repair' end
                 || ' clearly beats the full table' || case when control_name = 'full' then '.' else ', and removing as many rows at random.' end
             when verdict = 'hurts' then case when n_tried > 1 then 'Every action hurts or is negligible.'
@@ -76,7 +88,7 @@ select check_name,
                 else 'The hook gives several metrics. Name the one to decide on as metric.') }}
             end,
         case when n_tied > 1 then 'Of the ' || {{ assay._text('n_tied') }} || ' actions that cannot be told apart, none loses fewer rows.' end,
-        reason,
+        case when gain_in_place is null then reason end,
         case when harms is not null and verdict <> 'hurts' then 'It hurts some rows: see harms.' end,
         case when verdict <> 'hurts' then 'It hurts ' || hurt_metrics || '.' end) as reason
 from assay_checks

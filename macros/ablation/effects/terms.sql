@@ -27,7 +27,14 @@
 
 {# The columns whose groups the holdout keeps whole. #}
 {% macro _holdout_groups(study) %}
-    {% do return(assay._columns((study.ablation.holdout or {}).get('group'), study.place, 'holdout.group')) %}
+    {% set groups = assay._columns((study.ablation.holdout or {}).get('group'), study.place, 'holdout.group') %}
+    {# Copies of a row are one piece of evidence, however many they are. A name with a dot may be a field of a struct. #}
+    {% if not groups and study.ablation.holdout_kind in ['share', 'folds', 'latest'] %}
+        {% for check in study.checks if check.kind == 'unique' and check.unique | length > 1 and not check.where and '.' not in check.unique | join %}
+            {% do return(check.unique) %}
+        {% endfor %}
+    {% endif %}
+    {% do return(groups) %}
 {% endmacro %}
 
 
