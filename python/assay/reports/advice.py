@@ -137,10 +137,8 @@ def _on_variant(findings: Findings, subject: str, effect: Row) -> Advice:
 def _on_several(findings: Findings, effect: Row, needed: set[str]) -> Advice:
     """`needed` are the checks whose failing rows were shown to help."""
     piece = _on_variant(findings, effect["variant"], effect)
-    asked = next(
-        (v for v in findings.setting("variants") or () if v["version"] == piece.subject), {}
-    )
-    among = [check["name"] for check in asked.get("checks", ()) if check["name"] in needed]
+    asked = [row for row in findings.setting("variants") or () if row["version"] == piece.subject]
+    among = [check["name"] for row in asked for check in row["checks"] if check["name"] in needed]
     if piece.action != HELPS or not among:
         return piece
     warning = f"But these include the rows that fail {some(among, ', ')}, which should stay."

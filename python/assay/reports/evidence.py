@@ -133,10 +133,7 @@ def shapley_lines(findings: Findings) -> list[Line]:
 
 def score_rollups(findings: Findings) -> list[Metric]:
     """The full table's scores in each cell, if there are cells."""
-    cells, worst = (
-        [_without(row, "version") for row in findings.rows(name, version="full")]
-        for name in ("rollups", "worst_strata")
-    )
+    cells, worst = (_cells(findings, name, version="full") for name in ("rollups", "worst_strata"))
     if all(cell["grain"] == "overall" for cell in cells):
         return []
     return plotted_metrics(cells, _marks(worst, findings.higher_is_better), _min_n(findings))
@@ -144,17 +141,17 @@ def score_rollups(findings: Findings) -> list[Metric]:
 
 def table_rollups(findings: Findings) -> list[Metric]:
     """The study's `rollup`, of the table's own columns."""
-    cells, asked = findings.rows("table_rollups"), findings.study.get("rollup") or {}
+    cells, asked = _cells(findings, "table_rollups"), findings.study.get("rollup") or {}
     # True is also the default, so it does not show that anyone gave a direction.
     stated = {cell["metric"]: False for cell in cells if asked.get("higher_is_better") is False}
-    marks = _marks(findings.rows("table_worst_strata"), stated)
+    marks = _marks(_cells(findings, "table_worst_strata"), stated)
     confidence = cells[0]["confidence_level"] if cells else 0.95
     return plotted_metrics(cells, marks, asked.get("min_n", 30), confidence)
 
 
 def _marks(worst_strata: list[Row], higher_is_better: Mapping[str, bool]) -> list[Row]:
     """The picked cells, each with the end of its grain at which it stands."""
-    marks = []
+    marks: list[Row] = []
     for (metric, grain), cells in grouped(worst_strata, "metric", "grain").items():
         points = [c["point"] for c in cells if c["role"] != "excluded" and c["point"] is not None]
         for cell in cells:
@@ -170,5 +167,6 @@ def _min_n(findings: Findings) -> int:
     return 30 if given is None else int(given)
 
 
-def _without(row: Row, column: str) -> Row:
-    return {name: value for name, value in row.items() if name != column}
+def _cells(findings: Findings, table: str, **values: object) -> list[Row]:
+    """The metric is put first, or columns such as `study` and `version` would join its heading."""
+    return [{"metric": row["metric"], **row} for row in findings.rows(table, **values)]
