@@ -58,19 +58,21 @@
 {% endmacro %}
 
 
-{# The number that text spells, or NULL. #}
-{% macro _number_in_text(sql, mark) %}
+{# The number that text spells, or NULL. `marks` is the decimal mark, then any signs that may group thousands. #}
+{% macro _number_in_text(sql, marks) %}
+    {% set mark, signs = (marks or '.')[0], (marks or '.')[1:] %}
     {% set text = 'trim(' ~ assay._as_text(assay._text(sql), {'kind': 'text'}) ~ ')' %}
-    {% set pattern = '[-+]?([0-9]{1,200}([.][0-9]{0,200})?|[.][0-9]{1,200})([eE][-+]?[0-9]{1,2})?'.replace('.', ',' if mark == ',' else '.') %}
-    {% do return('(case when ' ~ assay._matches(text, pattern, true, '') ~ '\n            then '
-        ~ assay._double('replace(' ~ text ~ ", ',', '.')" if mark == ',' else text) ~ ' end)') %}
+    {% set whole = '([0-9]{1,200}|[1-9][0-9]{0,2}([' ~ signs ~ '][0-9]{3}){1,9})' if signs else '[0-9]{1,200}' %}
+    {% set pattern = '[-+]?(' ~ whole ~ '([' ~ mark ~ '][0-9]{0,200})?|[' ~ mark ~ '][0-9]{1,200})([eE][-+]?[0-9]{1,2})?' %}
+    {% set bare = 'translate(' ~ text ~ ', ' ~ assay._literal(marks) ~ ", '.')" if mark == ',' or signs else text %}
+    {% do return('(case when ' ~ assay._matches(text, pattern, true, '') ~ '\n            then ' ~ assay._double(bare) ~ ' end)') %}
 {% endmacro %}
 
 
 {# Whether text is neither a number nor a usual word for a missing one. NULL for NULL. #}
-{% macro _is_word(sql, mark) %}
+{% macro _is_word(sql, marks) %}
     {% do return('(lower(trim(' ~ assay._text(sql) ~ ")) not in ('', 'na', 'n/a', '#n/a', '<na>', 'null', 'none', 'nan')\n            and "
-        ~ assay._number_in_text(sql, mark) ~ ' is null)') %}
+        ~ assay._number_in_text(sql, marks) ~ ' is null)') %}
 {% endmacro %}
 
 

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from assay.io.sources.frames import without_views
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import call
 
@@ -52,22 +53,7 @@ def from_arrow(rows: pa.Table, form: str) -> Frame:
 
 
 def selectable(frame: Frame) -> Frame:
-    """Arrow cannot select from the string views that Polars gives it."""
-    if library_of(frame) != "arrow":
-        return frame
-    return frame.cast(pa.schema(map(_without_views, frame.schema), frame.schema.metadata))
-
-
-def _without_views(field: pa.Field) -> pa.Field:
-    kind = field.type
-    if pa.types.is_struct(kind):
-        kind = pa.struct(map(_without_views, kind))
-    elif pa.types.is_large_list(kind):
-        kind = pa.large_list(_without_views(kind.value_field))
-    elif pa.types.is_list(kind) or pa.types.is_fixed_size_list(kind):
-        kind = pa.list_(_without_views(kind.value_field), getattr(kind, "list_size", -1))
-    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
-    return field.with_type(plain.get(kind, kind))
+    return without_views(frame) if library_of(frame) == "arrow" else frame
 
 
 def as_text(frame: Frame, name: str) -> pa.Array | None:
@@ -76,7 +62,7 @@ def as_text(frame: Frame, name: str) -> pa.Array | None:
         column = frame[name]
         if not isinstance(column, pa.ChunkedArray):
             column = pa.chunked_array([pa.array(column)])
-        text = column.cast(pa.large_string()).combine_chunks()
+        text = without_views(pa.table([column], [name]))[0].cast(pa.large_string()).combine_chunks()
     except Exception:  # Each library has an error of its own for a column that is not there.
         return None
     return pc.replace_substring_regex(text.fill_null(""), "^nan$", "")

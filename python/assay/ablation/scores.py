@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assay.ablation.hook_frames import library_of
-from assay.io.sources.frames import as_arrow
+from assay.io.sources.frames import as_arrow, without_views
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import identifier, render
 from assay.runtime.session import Relation, Session
@@ -94,7 +94,7 @@ def read_returned(returned: Any) -> Returned:
         # pandas has no other word for NaN than the one that Arrow reads as NULL.
         columns = [c.fill_null(np.nan) if pa.types.is_floating(c.type) else c for c in table]
         table = pa.table(columns, table.column_names)
-    return table, {}
+    return without_views(table), {}
 
 
 def scores_of(

@@ -10,6 +10,8 @@ from assay.runtime.macros import identifier, literal, render
 
 Check = dict[str, Any]
 
+# A decimal mark, and the signs that group thousands beside it.
+_SPELLINGS = (".,", ",. \u00a0\u202f")
 DATE_LIKE = re.compile(
     r"\s*(\d{4}[-./]\d\d?[-./]\d|\d\d?[-./]\d\d?[-./]\d{4}|\d\d?/\d\d?/\d\d\b"
     r"|(\d\d?[- ])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-. ,]+\d)",
@@ -18,24 +20,36 @@ DATE_LIKE = re.compile(
 
 
 def as_numbers(table: Table, column: str, *, with_words: bool = False) -> list[str] | None:
-    """The reading for text of which at least half is plain numbers, and the rest is words.
+    """The reading for text of which at least half is numbers, and the rest is words.
 
-    A code such as 007, or a number in another spelling such as 1,5, is neither.
+    A code such as 007, or a number in another spelling than the column's, is neither.
     """
     # A JSON field that holds both numbers and text is a union.
     if not re.fullmatch(r"VARCHAR|UNION\(.*\)", table.columns[column]):
         return None
-    mark = (table.csv and table.csv.decimal) or "."
+    known = table.csv and table.csv.decimal
+    if _fits(table, column, known or ".", with_words):
+        return ["number", known or "."]
+    if not table.csv:
+        return None
+    # As when a file is read, the column must settle the mark, and 1,5 among commas may be a list.
+    spellings = [marks for marks in _SPELLINGS if marks[0] == (known or marks[0])]
+    fitting = [marks for marks in spellings if _fits(table, column, marks, with_words)]
+    if len(fitting) != 1 or (not known and fitting[0][0] == table.csv.delimiter == ","):
+        return None
+    return ["number", fitting[0]]
+
+
+def _fits(table: Table, column: str, marks: str, with_words: bool) -> bool:
     text = identifier(column)
     (found,) = table.session.rows(
         "select count(number) as numbers, count(*) filter (word) as words, count(*) filter"
         " (regexp_matches(text, '^ *[-+]?0[0-9]')"
         " or (number is null and regexp_full_match(text, '[-+ .,'']*[0-9][0-9 .,'']*'))) as others"
-        f" from (select {text}::text as text, {render('_number_in_text', text, mark)} as number,"
-        f" {render('_is_word', text, mark)} as word from {table.sql})"
+        f" from (select {text}::text as text, {render('_number_in_text', text, marks)} as number,"
+        f" {render('_is_word', text, marks)} as word from {table.sql})"
     )
-    fits = found["numbers"] >= found["words"] >= with_words and not found["others"]
-    return ["number", mark] if fits else None
+    return bool(found["numbers"] >= found["words"] >= with_words and not found["others"])
 
 
 def as_timestamps(table: Table, column: str) -> list[str | None]:

@@ -73,6 +73,8 @@ def _hold_against(table: Table, check: Check) -> None:
     compared = [check["column"], *others] if compares else []
     conditions = {name: check[name] for name in ("where", "expr") if check.get(name)}
     table.require_settled(*compared, *check.get("order_by", []), *conditions.values())
+    if len(check.get("unique", [])) == 1:
+        table.require_distinct(*check["unique"])
 
     for column in compared if operands else []:
         if zone := readings.in_own_zone(table, column):

@@ -77,6 +77,8 @@ def check_summary(
 def summary_sql(table: Table, checks: list[Check], by: Any, key: Key) -> str:
     """The SQL of `check_summary`, for prepared checks."""
     order = _key(table, key, "check_summary")
+    strata = call("_strata", by, "check_summary")
+    table.require_distinct(*(stratum["name"] for stratum in strata if stratum.get("is_column")))
     table, checks = beside_written(table, checks, text_kinds())
     if _need_order(checks) and table.positioned:
         source = typed(table.positioned, table.columns | {POSITION: "BIGINT"})

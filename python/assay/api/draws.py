@@ -82,6 +82,7 @@ def _request(table: Table, macro: str, previous: Source, options: dict[str, Any]
     # A plain stratum or key is only told apart, for which its text will do.
     read = [term for term in request["strata"] if not term.get("is_column")] + request["order_by"]
     table.require_settled(*(term["sql"] for term in read))
+    table.require_distinct(*request["key"], *plain)
     for name in [*request["key"], *request["labels"], *plain]:
         if name != POSITION:
             column_or_field(table, name)

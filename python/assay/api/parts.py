@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from assay.api.draws import part_numbers
 from assay.api.sampling import Bins, By, Columns
 from assay.io.sources import Source, opened
+from assay.io.sources.frames import without_views
 from assay.runtime.errors import AssayError
 
 Frame = TypeVar("Frame")
@@ -114,26 +115,10 @@ def _rows_of(frame: Any, kind: str, numbers: Any, number: int) -> Any:
         try:
             return frame.filter(mask)
         except pa.ArrowNotImplementedError:
-            plain = pa.schema([_without_views(field) for field in frame.schema])
-            return frame.cast(plain).filter(mask).cast(frame.schema)
+            return without_views(frame).filter(mask).cast(frame.schema)
     if kind == "pandas":
         return frame.take(mask.to_numpy(zero_copy_only=False).nonzero()[0])
     import polars as pl
 
     rows = frame.filter(pl.Series(mask))
     return rows.lazy() if kind == "lazy" else rows
-
-
-def _without_views(field: Any) -> Any:
-    """Arrow cannot take rows of the view types, in which Polars gives its text."""
-    import pyarrow as pa
-
-    kind = field.type
-    if pa.types.is_struct(kind):
-        return field.with_type(pa.struct(map(_without_views, kind)))
-    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
-        return field.with_type(pa.large_list(_without_views(kind.value_field)))
-    if pa.types.is_fixed_size_list(kind):
-        return field.with_type(pa.list_(_without_views(kind.value_field), kind.list_size))
-    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
-    return field.with_type(plain.get(kind, kind))

@@ -49,6 +49,10 @@ def check(
     """
     settings = _settings(run.read_yaml(file), file)
     table = run.open(data)
+    if settings["checks"] == [] and not run.sql:
+        _pass_unchecked(run, table, mask, valid, failing, summary)
+        say(f"{file} lists no checks, so every row passes.", err=run.format != "text")
+        return
     checks = prepare_checks(table, settings["checks"], folder=file.parent)
     order = key or settings.get("key")
     if run.sql:
@@ -59,7 +63,7 @@ def check(
         return
 
     run.check_outputs(mask, valid, failing, summary)
-    outputs = _row_outputs(table, checks, order, mask, valid, failing)
+    outputs = _row_outputs(run, table, checks, order, mask, valid, failing)
     counted = f"from {run.session.store(summary_sql(table, checks, by, order))}"
     overall = run.session.rows(f"{counted} where stratum = 'overall'")
     with run.together():
@@ -85,7 +89,29 @@ def _settings(document: object, file: Path) -> dict[str, Any]:
     return document
 
 
+def _pass_unchecked(run: Invocation, table: Table, *paths: Path | None) -> None:
+    """Write each output for an empty list of checks, which `suggest` gives for a clean table."""
+    run.check_outputs(*paths)
+    mask, valid, failing, summary = paths
+    any_check = prepare_checks(table, [{"name": "any", "expr": "true"}])
+    no_summary = f"from ({summary_sql(table, any_check, [], None)}) where false"
+    rows = run.pass_on(table, mask, valid, failing).sql
+    queries = {
+        mask: f"select *, true as is_valid from {rows}",
+        valid: f"from {rows}",
+        failing: f"select *, '' as failed_checks from {rows} where false",
+        summary: no_summary,
+    }
+    with run.together():
+        for path, query in queries.items():
+            if path:
+                run.write(query, path, report=path == summary)
+    if run.format != "text":
+        run.emit(no_summary, report=True)
+
+
 def _row_outputs(
+    run: Invocation,
     table: Table,
     checks: list[Check],
     key: Key,
@@ -98,6 +124,7 @@ def _row_outputs(
         return {}
     if failing:
         refuse_clash(table, ["failed_checks"])
+    table = run.pass_on(table, mask, valid, failing)
     marked = mask_sql(table, checks, key)
     own = ", ".join(map(identifier, table.columns))
     names = render("_failed_checks", checks)

@@ -16,6 +16,7 @@ from assay.io.formats import copy, format_of, output_format
 from assay.io.outputs import Batch, refuse_to_replace, together, whole_file, write_table
 from assay.io.postgres import is_address
 from assay.io.sources import Csv, Table, open_table
+from assay.io.sources.spellings import keeps_spellings, respelled, with_spellings
 from assay.runtime.errors import AssayError
 from assay.runtime.macros import identifier
 from assay.runtime.progress import on_terminal
@@ -41,7 +42,7 @@ class Invocation:
     dialect: str = "duckdb"
     table: str | None = None
     csv_options: dict[str, Any] = field(default_factory=dict)
-    _as_json: dict[str, str] = field(default_factory=dict)
+    _passed_on: Table | None = None
     _batch: Batch | None = None
     _written: list[str] = field(default_factory=list)
 
@@ -62,13 +63,21 @@ class Invocation:
         if not first and format != "workbook":
             options.pop("sheet", None)
         source = Csv(data, **options) if options and not (table or is_address(data)) else data
-        opened = open_table(self.session, source, table)
-        if first:
-            self._as_json = opened.as_json
-        return opened
+        return open_table(self.session, source, table)
+
+    def pass_on(self, table: Table, *paths: Path | None, changed: Collection[str] = ()) -> Table:
+        """The table to select from for outputs that repeat its rows, each cell as the file has it.
+
+        The outputs are `paths`, or by default --out or the terminal.
+        """
+        formats = [output_format(path) for path in paths or [self.out] if path] or [self.format]
+        if any(keeps_spellings(table, format) for format in formats):
+            table = with_spellings(table, changed)
+        self._passed_on = table
+        return table
 
     def open_output(self, data: str | Path) -> Table:
-        """A table that assay wrote earlier, in standard spelling whatever its input's was."""
+        """A table that assay wrote earlier, which needs none of its input's options but --text."""
         options = {name: value for name, value in self.csv_options.items() if name == "text"}
         return replace(self, csv_options=options).open(data)
 
@@ -110,7 +119,7 @@ class Invocation:
             # By way of a file, so that a query which fails late prints nothing.
             scratch = self.session.scratch / "output"
             if not report:
-                query = self._with_json_types(query, self.format)
+                query = self._as_given(query, self.format)
             copy(self.session, query, scratch, self.format, report=report)
             _print_file(scratch)
 
@@ -130,18 +139,21 @@ class Invocation:
 
     def write(self, query: str, path: Path, *, report: bool = False) -> None:
         if not report:
-            query = self._with_json_types(query, output_format(path))
+            query = self._as_given(query, output_format(path))
         with self.together():
             rows = write_table(self.session, query, path, report=report, batch=self._batch)
             self._written.append(f"Wrote {rows:,} row{'' if rows == 1 else 's'} to {path}")
 
-    def _with_json_types(self, query: str, format: str) -> str:
-        """The user's rows, in which a JSON field of mixed types is as the input had it."""
-        if not self._as_json or format not in ("json", "jsonl"):
+    def _as_given(self, query: str, format: str) -> str:
+        """The user's rows, with the spellings and the mixed JSON types that the input had."""
+        if not (table := self._passed_on):
+            return query
+        query = respelled(self.session, query, table, format)
+        if not table.as_json or format not in ("json", "jsonl"):
             return query
         columns = self.session.columns(query)
-        fields = [name for name in self._as_json if columns.get(name) == "VARCHAR"]
-        listed = ", ".join(f"{self._as_json[name]} as {identifier(name)}" for name in fields)
+        fields = [name for name in table.as_json if columns.get(name) == "VARCHAR"]
+        listed = ", ".join(f"{table.as_json[name]} as {identifier(name)}" for name in fields)
         return f"select * replace ({listed}) from ({query}\n)" if fields else query
 
     def write_text(self, text: str, path: Path) -> None:

@@ -26,7 +26,8 @@ def apply(run: Invocation, data: str, file: Path, serving: bool) -> None:
     cleaning = Cleaning.of(run.open(data), recipe, serving, file.parent)
     run.check_outputs()
     counts = cleaning.counts()
-    run.emit(cleaning.sql())
+    repaired = [step["column"] for step in cleaning.recipe["checks"] if step["action"] == "repair"]
+    run.emit(Cleaning(run.pass_on(cleaning.table, changed=repaired), cleaning.recipe).sql())
     for number, step in enumerate(cleaning.recipe["checks"], 1):
         rows = _rows(counts[f"rows_{number}"])
         if step["action"] == "remove":

@@ -119,7 +119,8 @@ def sample(
     run: Invocation, data: str, allocation: str | None, quota: dict[str, int] | None, **options: Any
 ) -> None:
     """Draw an exact stratified sample."""
-    drawn = draw(run.open(data), "sample", allocation=_allocation(allocation, quota), **options)
+    table = run.pass_on(run.open(data))
+    drawn = draw(table, "sample", allocation=_allocation(allocation, quota), **options)
     run.emit(drawn.sql)
 
 
@@ -179,7 +180,8 @@ def _deal(
     **options: Any,
 ) -> None:
     """Give the rows with their part, then print the mix that they reached."""
-    drawn = draw(run.open(data), macro, run.open_output(previous) if previous else None, **options)
+    table = run.pass_on(run.open(data))
+    drawn = draw(table, macro, run.open_output(previous) if previous else None, **options)
     if run.sql:
         run.emit(drawn.sql)
         return

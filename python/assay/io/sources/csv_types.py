@@ -23,11 +23,14 @@ from assay.runtime.macros import identifier, literal
 _UNLIKE_A_CODE = "not regexp_full_match(assay_value, '[0-9]{3}([ .][0-9]{3}){2,}')"
 # Beside 3.05, -2 or 0.1234, the values 3.1 and 3.10 are one measurement and not two versions.
 _UNLIKE_A_VERSION = "regexp_matches(assay_value, '[.,]0[0-9]|[-eE]|[.,][0-9]{4}')"
+_UNIT = re.compile(r"^(-?)[$€£¥₹]\s*|\s*[$€£¥₹%]$")
+_GROUPED = r"-?\d{1,3}([,. ]\d{3})*[.,]\d+"
 
 
 def with_types(text: Table, options: Csv, known_mark: str | None = None) -> Table:
     """`known_mark` is the decimal mark of cells that a workbook holds as numbers."""
-    own = text.session.columns(f"from {text.as_written}")
+    cells = text.as_written
+    own = text.session.columns(f"from {cells}")
     as_text = set(map(text.column, options.text))
     as_numbers = set(map(text.column, options.number))
     names = [name for name in text.columns if name in own and name not in as_text]
@@ -64,7 +67,7 @@ def with_types(text: Table, options: Csv, known_mark: str | None = None) -> Tabl
     if mark and (grouped := [name for name, kind in kinds.items() if kind.grouped]):
         example = "1,234.5" if mark == "." else "1.234,5"
         note(f"{text.files[0]}: the numbers in {_listed(grouped)} are read like {example}.")
-    return typed(text, kinds, replace(options, decimal=mark))
+    return replace(typed(text, kinds, replace(options, decimal=mark)), cells=cells)
 
 
 def _marks(kinds: Iterable[Kind], delimiter: str | None, known: str | None) -> set[str]:
@@ -87,13 +90,17 @@ def _waits(kind: Kind, mark: str | None, usual: str | None) -> bool:
 
 
 def _note_spoiled(text: Table, names: list[str], mark: str) -> None:
-    """Point out a column that is text because of a few values, though its first are numbers."""
+    """Point out a column that is text because of a few values or a unit, among numbers."""
     pattern = number_pattern(mark, codes=True)
     rows = text.session.rows(f"from {text.sql} limit 100") if names else []
     for name in names:
-        fits = [bool(re.fullmatch(pattern, row[name].strip())) for row in rows if row[name]]
-        is_odd = f"not regexp_full_match(trim(assay_value), {literal(pattern)})"
-        if 2 * sum(fits) > len(fits) and (odd := text.first_text(name, is_odd)):
+        bare = [_UNIT.sub(r"\1", row[name].strip()) for row in rows if row[name]]
+        fits = [bool(re.fullmatch(f"{pattern}|{_GROUPED}", value)) for value in bare]
+        misfits = (
+            text.first_text(name, f"not regexp_full_match(trim(assay_value), {literal(usual)})")
+            for usual in (f"{pattern}|{_GROUPED}", pattern)
+        )
+        if 2 * sum(fits) > len(fits) and (odd := next(filter(None, misfits), None)):
             note(f"{text.files[0]}: the column {name!r} is text, since it holds {odd[:60]!r}.")
 
 

@@ -27,6 +27,8 @@ from assay.runtime.session import Session
 
 _DELIMITERS = ",;\t|"
 _TOP_LINES = 1000
+# What a table that was copied from Markdown ends in.
+_FENCE = "```"
 
 
 @dataclass(frozen=True)
@@ -168,7 +170,7 @@ def _rows(path: Path, layout: _Layout, encoding: str) -> Iterator[list[str]]:
             for cells in reader:
                 if len(cells) == width:
                     yield cells
-                elif len(cells) < 2 and width > 1 and not "".join(cells).strip():
+                elif len(cells) < 2 and width > 1 and "".join(cells).strip() in ("", _FENCE):
                     pass
                 elif (len(cells) >= named or not cells) and not "".join(cells[width:]).strip():
                     yield (cells + [""] * width)[:width]

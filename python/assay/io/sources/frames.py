@@ -42,6 +42,30 @@ def as_arrow(frame: Any) -> "pa.Table":
         ) from None
 
 
+def without_views(rows: "pa.Table") -> "pa.Table":
+    """Arrow cannot take rows of the view types, in which Polars gives its text."""
+    import pyarrow as pa
+
+    return rows.cast(pa.schema(map(_plain_field, rows.schema), rows.schema.metadata))
+
+
+def _plain_field(field: "pa.Field") -> "pa.Field":
+    import pyarrow as pa
+
+    kind = field.type
+    if pa.types.is_struct(kind):
+        kind = pa.struct(map(_plain_field, kind))
+    elif pa.types.is_large_list(kind):
+        kind = pa.large_list(_plain_field(kind.value_field))
+    elif pa.types.is_list(kind) or pa.types.is_fixed_size_list(kind):
+        kind = pa.list_(_plain_field(kind.value_field), getattr(kind, "list_size", -1))
+    elif pa.types.is_dictionary(kind):
+        values = _plain_field(field.with_type(kind.value_type)).type
+        kind = pa.dictionary(kind.index_type, values, kind.ordered)
+    plain = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    return field.with_type(plain.get(kind, kind))
+
+
 def _convert(frame: Any) -> "pa.Table":
     import pyarrow as pa
 

@@ -54,7 +54,10 @@ def open_json(session: Session, files: Files, options: Csv) -> Table:
             as_json[name] = restored
         elif name not in text.among(options.text):
             found[name] = _any("JSON", lambda text: f"cast({text} as json)")
-    return replace(typed(text, found), as_json=as_json)
+    dated = [identifier(n) for n, kind in found.items() if kind.type.startswith(("DATE", "TIME"))]
+    texts = ", ".join(f"{_unquoted(name)} as {name}" for name in dated)
+    cells = f"(select {texts} from {sql})" if dated and not options.date_format else None
+    return replace(typed(text, found), as_json=as_json, cells=cells)
 
 
 def _store(session: Session, files: Files) -> str:

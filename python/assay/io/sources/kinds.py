@@ -11,7 +11,10 @@ Sql = Callable[[str], str]
 
 DECIMAL = "DECIMAL"
 """Stands for the narrowest decimal type, which only the whole column can tell."""
-MISSING_WORDS = ("NA", "N/A", "n/a", "#N/A", "<NA>", "NULL", "null", "None", "NaT", "\\N", "")
+MISSING_WORDS = (
+    *("NA", "na", "N/A", "n/a", "#N/A", "#NA", "<NA>"),
+    *("NULL", "Null", "null", "None", "NaT", "\\N", ""),
+)
 """What programs write for a missing value. The last stands for a field of spaces."""
 
 

@@ -38,6 +38,8 @@ class Table:
     """The options with which it was read, if from CSV or a workbook."""
     as_written: str | None = None
     """What follows `from` for the same rows as text, if from CSV."""
+    cells: str | None = None
+    """The same with the words for missing still in it. Of a JSON file, only its dates."""
     frame: "pa.Table | None" = None
     """Its rows, if they came in memory."""
     doubts: dict[str, str] = field(default_factory=dict)
@@ -94,7 +96,8 @@ class Table:
         for column in self.columns:
             if isinstance(name, str) and _folded(column) == _folded(name):
                 return column
-        choices = render("_choices", name, list(self.columns))
+        own = [column for column in self.columns if not column.startswith("assay_")]
+        choices = render("_choices", name, own)
         raise AssayError(f"there is no column {name!r}. {choices}")
 
     def among(self, names: Iterable[str]) -> list[str]:
@@ -119,6 +122,11 @@ class Table:
         for column in map(self.column, names):
             if self.csv and column in self.doubts:
                 raise AssayError(self.doubts[column])
+            self.require_distinct(column)
+
+    def require_distinct(self, *names: str) -> None:
+        """Refuse only the latter, where values are just told apart and their text will do."""
+        for column in self.among(names):
             if self.columns.get(column) == "DOUBLE" and (reason := why_not_labels(self, column)):
                 raise AssayError(f"the column {column!r} was read as numbers, but {reason}")
 
