@@ -123,7 +123,7 @@ def test_a_studys_own_rollup_is_on_its_page(drawn):
         {"site": ["a"] * 40 + ["b"] * 40, "late": [n % 40 < n // 4 for n in range(80)]}
     )
     cells = assay.rollup(table, rates="late", by="site")
-    worst = assay.worst_stratum(cells.to_arrow_table(), "late", "site")
+    worst = assay.worst_stratum(cells.to_arrow_table(), "late", "site", 30, True)
     tables = {"table_rollups": cells, "table_worst_strata": worst}
     rows = {name: table.to_arrow_table().to_pylist() for name, table in tables.items()}
     html = drawn(Findings(rows, "", {}, 0)).read_text("utf-8").split("</style>")[1]
