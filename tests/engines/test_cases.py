@@ -18,6 +18,7 @@ from tests.engines import fixtures
 from tests.engines.case import Case, DataTest, Ref
 from tests.engines.comparing import assert_same_table
 from tests.engines.engines import started
+from tests.engines.marks import without_jvm
 from tests.engines.project import Project
 
 import assay
@@ -35,6 +36,15 @@ TABLES = fixtures.TABLES | {k: v for area in AREAS for k, v in getattr(area, "TA
 CASES = {case.name: case for area in AREAS for case in area.CASES}
 MODELS = [name for name, case in CASES.items() if not isinstance(case, DataTest)]
 DATA_TESTS = [name for name in CASES if name not in MODELS]
+
+# Slow to plan on Spark and Trino, where another case or test_studies.py runs the same steps.
+LIKE_ANOTHER = {
+    *["cleaning_profile_awkward", "cleaning_profile_no_rows", "cleaning_served", "grade_no_rows"],
+    *["performance_empty", "rollup_one_row", "rollup_weighted", "worst_within"],
+    *["sampling_one_row", "sampling_pure_groups", "sampling_share"],
+    *["slices_by_unit", "slices_none", "slices_wide"],
+    *(name for name in CASES if name.startswith("verdict_")),
+}
 
 
 def test_names_are_not_shared():
@@ -142,7 +152,8 @@ def _marked(names):
         macro = getattr(CASES[name], "macro", None)
         is_chosen = CASES[name].error or (macro and macro not in seen)
         seen.add(macro)
-        yield pytest.param(name, marks=[pytest.mark.on_variants] if is_chosen else [])
+        marks = [pytest.mark.on_variants] if is_chosen else []
+        yield pytest.param(name, marks=[without_jvm] if name in LIKE_ANOTHER else marks)
 
 
 @pytest.mark.parametrize("case_name", list(_marked(MODELS)))

@@ -1,17 +1,15 @@
-"""integration_tests/ on PostgreSQL, Spark and Trino."""
+"""integration_tests/ on PostgreSQL. `make test` builds it on DuckDB."""
 
 import pytest
 import yaml
 from tests.engines.integration import KnownAnswers
 from tests.engines.project import Project, copy_of
 
-pytestmark = pytest.mark.engines
+pytestmark = [pytest.mark.engines, pytest.mark.only_on("postgres")]
 
 
 @pytest.fixture(scope="module")
 def built(engine, tmp_path_factory):
-    if engine.name == "duckdb":
-        pytest.skip("`make test` builds it on DuckDB")
     project = Project(copy_of("integration_tests", tmp_path_factory.mktemp("copy")), engine)
     settings = yaml.safe_load((project.folder / "dbt_project.yml").read_text())
     del settings["vars"]["assay_studies"]["flights"]

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from tests.engines.marks import without_jvm
 from tests.engines.workload import CHECKS, TABLE, load_rows
 
 from assay.runtime.macros import render
@@ -28,6 +29,7 @@ OPERATIONS = {
     "rollup": ("rollup", {"rates": ["ok"], "means": ["reading"], "by": ["site", "shift"]}),
     "rollup_by_unit": ("rollup", {"rates": ["ok"], "by": ["site"], "unit": "code"}),
 }
+ON_JVM = ["split", "split_by_bins", "check", "rollup_by_unit"]
 
 
 @pytest.fixture(scope="module")
@@ -96,9 +98,10 @@ def test_a_bottleneck_is_seen(loaded):
     assert bottleneck(loaded, sql)
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[] if name in ON_JVM else [without_jvm]) for name in OPERATIONS],
+)
 def test_no_bottleneck(loaded, name):
-    if loaded.name == "trino" and name not in ("split", "check", "rollup_by_unit"):
-        pytest.skip("the others join in the same ways, and Trino is slow to plan")
     macro, arguments = OPERATIONS[name]
     assert not bottleneck(loaded, render(macro, TABLE, dialect=loaded.name, **arguments))
