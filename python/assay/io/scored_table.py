@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
-from assay.io.logs import open_logs
+from assay.io.eval_logs import open_logs
 from assay.io.records import Records, open_records
 from assay.io.sources import Source, Table, open_table
 from assay.io.sources.databases import connection_of
