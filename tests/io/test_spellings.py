@@ -143,3 +143,24 @@ def test_numbers_with_a_unit_are_pointed_out(cell, capsys):
 def test_a_table_copied_from_markdown_is_read():
     Path("t.csv").write_text("```csv\nid,v\n1,na\n2,#NA\n3,4\n```\n")
     assert assay.sample("t.csv", share=1).fetchall() == [(1, None), (2, None), (3, 4)]
+
+
+def test_a_word_for_missing_among_json_numbers_is_missing_and_comes_back():
+    rows = [
+        {"v": 9, "at": "2024-01-31T10:30:00Z"},
+        {"v": "n/a", "at": None},
+        {"v": 1.5, "at": None},
+    ]
+    Path("t.json").write_text(json.dumps(rows))
+    assert assay.sample("t.json", share=1).select("v").fetchall() == [(9.0,), (None,), (1.5,)]
+    assert json.loads(run("sample t.json --share 1 --format json")) == rows
+    as_csv = run("sample t.json --share 1 --format csv").splitlines()
+    assert as_csv[1:3] == ["9,2024-01-31T10:30:00Z", "n/a,"]
+
+
+def test_json_numbers_in_quotes_are_pointed_out_and_can_be_read(capsys):
+    Path("t.json").write_text(json.dumps([{"v": "1.5"}, {"v": "2.5"}, {"v": None}]))
+    with pytest.raises(assay.AssayError, match="pass --number v"):
+        assay.rollup("t.json", means="v")
+    assert "'v' are in quotes" in capsys.readouterr().err
+    assert assay.rollup(assay.Csv("t.json", number="v"), means="v").point.fetchall() == [(2.0,)]

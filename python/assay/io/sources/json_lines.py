@@ -5,15 +5,17 @@ would round a late 1.5 to 2, and drop a value that follows a run of nulls.
 """
 
 import json
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from assay.io.notes import note
 from assay.io.sources.date_kinds import UNREAD_DATES, date_kinds
 from assay.io.sources.inference import settle, typed
-from assay.io.sources.kinds import BOOLEAN, NOTHING, Kind, Sql
-from assay.io.sources.number_kinds import plain_numbers
+from assay.io.sources.kinds import BOOLEAN, MISSING_WORDS, NOTHING, Kind, Sql
+from assay.io.sources.number_kinds import number_pattern, plain_numbers
 from assay.io.sources.options import Csv
 from assay.io.sources.paths import FILE, Files, file_list, file_number, folder_columns
 from assay.io.sources.table import MAX_COLUMNS, Table
@@ -46,18 +48,59 @@ def open_json(session: Session, files: Files, options: Csv) -> Table:
     candidates = dict.fromkeys(own, kinds)
     nested = _nested_types(replace(text, columns=own), files)
     candidates |= {name: [_any(kind, partial(_parsed, kind))] for name, kind in nested.items()}
-    candidates |= {name: [mixed] for name in map(text.column, options.text) if name in own}
+    kept = list(map(text.column, options.text))
+    candidates |= {name: [mixed] for name in kept if name in own}
     found = settle(text, candidates)
+    named = list(map(text.column, options.number))
+    spoiled = [name for name, kind in found.items() if kind is mixed or name in named]
+    numbers = _numbers(text, [name for name in spoiled if name not in kept], named)
+    found |= numbers
+    _note_quoted_numbers(text, [n for n, k in found.items() if k is strings and n not in kept])
     as_json = {}
     for name in [name for name, kind in found.items() if kind is mixed]:
         if restored := _restored(text, name):
             as_json[name] = restored
-        elif name not in text.among(options.text):
+        elif name not in kept:
             found[name] = _any("JSON", lambda text: f"cast({text} as json)")
-    dated = [identifier(n) for n, kind in found.items() if kind.type.startswith(("DATE", "TIME"))]
-    texts = ", ".join(f"{_unquoted(name)} as {name}" for name in dated)
-    cells = f"(select {texts} from {sql})" if dated and not options.date_format else None
+    dated = [name for name, kind in found.items() if kind.type.startswith(("DATE", "TIME"))]
+    spelled = map(identifier, [*numbers, *([] if options.date_format else dated)])
+    texts = ", ".join(f"cast({name} as json) as {name}" for name in spelled)
+    cells = f"(select {texts} from {sql})" if texts else None
     return replace(typed(text, found), as_json=as_json, cells=cells)
+
+
+def _numbers(text: Table, names: list[str], named: list[str]) -> dict[str, Kind]:
+    """The kinds of those columns that hold numbers but for words for missing, or are `named`."""
+    words = ", ".join(literal(json.dumps(word)) for word in MISSING_WORDS)
+
+    def bare(name: str, value: str) -> str:
+        number = _unquoted(value) if name in named else value
+        return f"if({value} in ({words}), null, {number})"
+
+    if not names:
+        return {}
+    listed = ", ".join(f"{bare(name, identifier(name))} as {identifier(name)}" for name in names)
+    rest = replace(text, sql=f"(select {listed} from {text.sql})")
+    found = settle(rest, dict.fromkeys(names, plain_numbers(".", codes=True)))
+    if worded := [name for name in found if name not in named]:
+        note(
+            f"{text.files[0]}: words such as NA are read as missing in"
+            f" {', '.join(map(repr, worded))}. --text keeps a column as it is written."
+        )
+    return {name: kind.through(partial(bare, name)) for name, kind in found.items()}
+
+
+def _note_quoted_numbers(text: Table, names: list[str]) -> None:
+    """Whole numbers in quotes are often ids. A fraction shows that the file quotes its numbers."""
+    rows = text.session.rows(f"from {text.sql} limit 100") if names else []
+    pattern = re.compile(f'"({number_pattern(".")})"')
+    values = {name: [row[name] for row in rows if row[name]] for name in names}
+    quoted = [name for name in names if values[name] and all(map(pattern.fullmatch, values[name]))]
+    if any("." in value for name in quoted for value in values[name]):
+        note(
+            f"{text.files[0]}: the numbers in {', '.join(map(repr, quoted))} are in quotes, so"
+            " they are text. --number reads a column as numbers."
+        )
 
 
 def _store(session: Session, files: Files) -> str:

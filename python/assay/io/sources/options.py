@@ -15,7 +15,7 @@ Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 class Csv:
     """A CSV file, a glob or a list of them, with the options for reading it.
 
-    `date_format` and `text` also apply to a JSON Lines file that is named here.
+    `date_format`, `text` and `number` also apply to a JSON Lines file that is named here.
     """
 
     path: Paths

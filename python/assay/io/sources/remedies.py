@@ -26,6 +26,9 @@ def why_not_numbers(table: "Table", column: str) -> str | None:
         return None
     found = f"it holds {value[:80]!r}."
     if not table.csv:
+        is_json = {"json", "jsonl"} & set(map(format_of, table.files))
+        if is_json and re.fullmatch(number_pattern(mark), value):
+            return f"{found} To read numbers in quotes, pass {option('number', column)}."
         return f"{found} Cast the column to a number first."
     bare = value.strip()
     if bare.lower() in ("yes", "no", "y", "n", "t", "f", "true", "false"):

@@ -31,7 +31,7 @@ def with_spellings(table: Table, changed: Collection[str] = ()) -> Table:
         )
 
     differs = ", ".join(
-        f"bool_or({_SPELLED}.{name} is distinct from cast({name} as varchar)) as {name}"
+        f"bool_or({_as_text(table, name)} is distinct from cast({name} as varchar)) as {name}"
         for name in map(identifier, names)
     )
     (found,) = table.session.rows(f"select {differs} from {joined(table.sql, names)}")
@@ -53,7 +53,7 @@ def respelled(session: Session, query: str, table: Table, format: str) -> str:
     cells = []
     if keeps_spellings(table, format):
         for name in map(identifier, session.columns(f"select {_SPELLED}.* from {table.sql}")):
-            cell = f"{_SPELLED}.{name}"
+            cell = _as_text(table, name) if format in ("csv", "tsv") else f"{_SPELLED}.{name}"
             if table.csv and table.csv.null:
                 cell = f"if({name} is null, null, {cell})"
             cells.append(f"{cell} as {name}")
@@ -62,8 +62,12 @@ def respelled(session: Session, query: str, table: Table, format: str) -> str:
 
 
 def keeps_spellings(table: Table, format: str) -> bool:
-    """JSON has no dates, so its strings can stay. It does have numbers, as Parquet does."""
+    """Parquet holds values, and so does JSON that is written from CSV."""
     return format in ("csv", "tsv") or (format in ("json", "jsonl") and not table.csv)
+
+
+def _as_text(table: Table, name: str) -> str:
+    return f"{_SPELLED}.{name}" if table.csv else f"({_SPELLED}.{name} ->> '$')"
 
 
 def _is_kept(table: Table, name: str) -> bool:

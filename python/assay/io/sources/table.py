@@ -39,7 +39,7 @@ class Table:
     as_written: str | None = None
     """What follows `from` for the same rows as text, if from CSV."""
     cells: str | None = None
-    """The same with the words for missing still in it. Of a JSON file, only its dates."""
+    """The same with the words for missing still in it. Of a JSON file, some columns, as JSON."""
     frame: "pa.Table | None" = None
     """Its rows, if they came in memory."""
     doubts: dict[str, str] = field(default_factory=dict)
