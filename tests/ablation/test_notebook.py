@@ -42,6 +42,6 @@ result = assay.Ablation(rows, checks, evaluate=evaluate, repeats=1, cache="cache
 print("reused", result.reused)
 """
     first = cell(run)
-    assert "Evaluating 3/3" in first and "reused 0" in first
+    assert "Training 3/3" in first and "reused 0" in first
     assert "reused 3" in cell("mean = 'no concern of the hook'" + run)
     assert "reused 0" in cell("test.loc[500, 'x'] = 0" + run)

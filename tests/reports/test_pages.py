@@ -123,12 +123,14 @@ def test_a_studys_own_rollup_is_on_its_page(drawn):
         {"site": ["a"] * 40 + ["b"] * 40, "late": [n % 40 < n // 4 for n in range(80)]}
     )
     cells = assay.rollup(table, rates="late", by="site")
-    worst = assay.worst_stratum(cells.to_arrow_table(), "late", "site", 30, True)
+    worst = assay.worst_stratum(cells.to_arrow_table(), "late", "site", higher_is_better=False)
     tables = {"table_rollups": cells, "table_worst_strata": worst}
     rows = {name: table.to_arrow_table().to_pylist() for name, table in tables.items()}
     html = drawn(Findings(rows, "", {}, 0)).read_text("utf-8").split("</style>")[1]
-    assert "Lowest of 2: site=a" in html
+    assert "Highest of 2: site=b" in html
     assert "worst" not in html.lower()
+    known = Findings(rows, "", {}, 0, study={"rollup": {"higher_is_better": False}})
+    assert "Worst (highest) of 2: site=b" in drawn(known).read_text("utf-8")
 
 
 def test_a_weighted_rollup_gives_its_effective_size(rollup_page):

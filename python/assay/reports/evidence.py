@@ -142,9 +142,12 @@ def score_rollups(findings: Findings) -> list[Metric]:
 def table_rollups(findings: Findings) -> list[Metric]:
     """The study's `rollup`, of the table's own columns."""
     cells, asked = _cells(findings, "table_rollups"), findings.study.get("rollup") or {}
-    # True is also the default, so it does not show that anyone gave a direction.
-    stated = {cell["metric"]: False for cell in cells if asked.get("higher_is_better") is False}
-    marks = _marks(_cells(findings, "table_worst_strata"), stated)
+    worst = _cells(findings, "table_worst_strata")
+    marks = _marks(worst, {})
+    # Without the study, nothing shows that the direction was given and not assumed.
+    if asked:
+        highest = {mark["metric"] for mark in marks if mark["end"] == "highest"}
+        marks = _marks(worst, {cell["metric"]: cell["metric"] not in highest for cell in cells})
     confidence = cells[0]["confidence_level"] if cells else 0.95
     return plotted_metrics(cells, marks, asked.get("min_n", 30), confidence)
 
