@@ -1,4 +1,4 @@
-{% call(study, select, plan_id) assay._result_model('plan', also=['plan_id']) %}
+{% call(study, select, plan_id) assay._result_model('plan', also=['current_plan_id']) %}
 select study_identity.plan_id, study_planned.*
 from ({{ select }}) as study_planned
 cross join {{ plan_id }} as study_identity

@@ -25,7 +25,8 @@ assay_keys as (
 assay_faults as (
     select case
         when assay_row is null then {{ assay._message(['the key ' ~ key ~ ' is missing in a row. A key must tell every row apart.']) }}
-        when is_shared then {{ assay._message(['the key ' ~ key ~ '=', 'assay_row', ' is in both the training table and the holdout. Remove it from one side.']) }}
+        when is_shared then {{ assay._message(['the key ' ~ key ~ '=', 'assay_row',
+            ' is in both the training table and the holdout. Remove it from one side.']) }}
         else {{ assay._message(['the key ' ~ key ~ '=', 'assay_row', ' is repeated. Mend it, or check it by `unique` to study the copies.']) }}
         end as fault
     from assay_keys

@@ -20,7 +20,8 @@
 
 
 {# The name of a CTE that holds one of a study's inputs or steps, or none where the study has no such thing. The CTE, and those
-   that it reads, are added to `ctes`. Reading a table also gives the study the types of its columns. #}
+   that it reads, are added to `ctes`. Reading a table also gives the study the types of its columns.
+   The step plan_id is stored as a column of assay_plan, and `current_plan_id` computes it from the data. #}
 {% macro _study_input(ctes, study, name) %}
     {% set cte, step = 'study_' ~ name, study.graph.get(name) %}
     {% if cte in ctes %}
@@ -33,6 +34,10 @@
         {% set sql = 'select * from ' ~ assay._source(relation, study.place) %}
     {% elif name == 'results' %}
         {% set sql = assay._study_results(study) %}
+    {% elif name == 'current_plan_id' %}
+        {% set sql = assay._step_select(ctes, study, 'plan_id') %}
+    {% elif name == 'plan_id' %}
+        {% set sql = 'select distinct study, plan_id from ' ~ ref('assay', 'assay_plan') ~ ' where study = ' ~ assay._literal(study.name) %}
     {% elif step.stored %}
         {% set sql = 'select *' ~ (', row_key as assay_row' if name == 'removals' else '')
             ~ ' from ' ~ ref('assay', 'assay_' ~ name) ~ ' where study = ' ~ assay._literal(study.name) %}

@@ -1,7 +1,8 @@
 {# A table that keeps some of its rows when it is built again. Spark drops a table before it runs the new query, so the rows
    come from a copy. A copy that a failed build left behind is taken up by the next. #}
 {% macro _configure_keeping(restore=none) %}
-    {% do config(pre_hook='{{ assay._copy_earlier_rows() }}', post_hook=([restore] if restore else []) + ['drop table if exists {{ assay._copy_of_this() }}']) %}
+    {% do config(pre_hook='{{ assay._copy_earlier_rows() }}',
+        post_hook=([restore] if restore else []) + ['drop table if exists {{ assay._copy_of_this() }}']) %}
 {% endmacro %}
 
 

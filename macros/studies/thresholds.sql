@@ -7,7 +7,8 @@
 {%- endfor -%}
 select study_shares.*,
     {%- for level in ['warn', 'error'] %}
-    case when counts_rows = 1 and {{ level }} is not null then '>= ' || {{ assay._text(assay._bigint('greatest(1, floor(' ~ level ~ ' * n_checked))')) }} end as {{ level }}_if,
+    case when counts_rows = 1 and {{ level }} is not null
+        then '>= ' || {{ assay._text(assay._bigint('greatest(1, floor(' ~ level ~ ' * n_checked))')) }} end as {{ level }}_if,
     {%- endfor %}
     case when warn is not null then fail_calc end as fail_calc
 from (

@@ -60,10 +60,6 @@ models:
       - {name: decides, description: The check for which it is a possible action.}
       - {name: chance_from, description: "For a repair, the control that removes as many rows as it repairs."}
 
-  - name: assay_plan_id
-    description: The id of each study's plan.
-    columns: [*study, {name: plan_id, description: *planned}]
-
   - name: assay_hook_inputs
     description: >
       A view of the tables that the hooks need, on DuckDB. Each is a column of structs named `rows_1`,

@@ -42,7 +42,8 @@
     {% set tests = [] %}
     {% for text in (given[sort ~ '_list'] if is_list else [given[sort]]) %}
         {% do tests.append(column ~ (' not' if negated else '') ~ " like '" ~ text ~ "'" if sort == 'like_pattern'
-            else dbt_expectations.regexp_instr(column, text, is_raw=given.get('is_raw', false), flags=given.get('flags', '')) | trim ~ (' = 0' if negated else ' > 0')) %}
+            else dbt_expectations.regexp_instr(column, text, is_raw=given.get('is_raw', false), flags=given.get('flags', '')) | trim
+                ~ (' = 0' if negated else ' > 0')) %}
     {% endfor %}
     {% do return({'passes': tests | join(' and ' if given.get('match_on') == 'all' else ' or '), 'reads_text': true}) %}
 {% endmacro %}

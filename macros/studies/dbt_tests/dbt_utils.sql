@@ -7,7 +7,8 @@
     {% elif name == 'not_accepted_values' %}
         {% do return(dict(assay._set_rule(column, given['values'], given.get('quote', true), 'not_in_set'), counts='values')) %}
     {% elif name == 'not_empty_string' %}
-        {% do return({'passes': ('trim(' ~ column ~ ')' if given.get('trim_whitespace', true) == true else column) ~ " <> ''", 'like': {'length': [1, none]}}) %}
+        {% do return({'passes': ('trim(' ~ column ~ ')' if given.get('trim_whitespace', true) == true else column) ~ " <> ''",
+            'like': {'length': [1, none]}}) %}
     {% elif name == 'unique_combination_of_columns' %}
         {% do return(assay._unique_rule(assay._listed_columns(given.combination_of_columns, given), none, test)) %}
     {% elif name == 'relationships_where' %}

@@ -19,7 +19,8 @@
         {% if not is_own and not ours %}
             {% do assay._refuse(place, 'dbt_tests names ' ~ assay._shown(item) ~ '. Say by `on` which columns match its rows with those of the study.') %}
         {% endif %}
-        {% do tested.append({'named': own if is_own else named, 'pairs': none if is_own else zip(ours, on.values() if on is mapping else ours) | map('list') | list}) %}
+        {% do tested.append({'named': own if is_own else named,
+            'pairs': none if is_own else zip(ours, on.values() if on is mapping else ours) | map('list') | list}) %}
     {% endfor %}
     {% do return(tested) %}
 {% endmacro %}
@@ -46,7 +47,8 @@
     {% else %}
         {% set found = [] %}
         {% for node in graph.nodes.values() | selectattr('name', 'eq', named.model) | selectattr('resource_type', 'in', ['model', 'seed', 'snapshot'])
-            if node.package_name == named.get('package', project_name) and node.get('version') | string == named.get('version', node.get('latest_version')) | string %}
+            if node.package_name == named.get('package', project_name)
+                and node.get('version') | string == named.get('version', node.get('latest_version')) | string %}
             {% do found.append(node) %}
         {% endfor %}
     {% endif %}

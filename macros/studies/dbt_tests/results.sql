@@ -64,8 +64,10 @@
     {% for test in study.tests %}
         {% do rows.append([test.name, test.model, 'studied' if test.check else 'left out', test.reason or test.note]) %}
         {% if (test.reason or test.note) and assay._is_building() %}
-            {% do log('assay: ' ~ study.place ~ (' leaves out ' if test.reason else ', test ') ~ assay._shown(test.name) ~ ': ' ~ (test.reason or test.note), info=true) %}
+            {% do log('assay: ' ~ study.place ~ (' leaves out ' if test.reason else ', test ') ~ assay._shown(test.name)
+                ~ ': ' ~ (test.reason or test.note), info=true) %}
         {% endif %}
     {% endfor %}
-    {% do return(assay._constant_rows(dict.fromkeys(['test_name', 'model', 'status', 'reason'], 'text'), rows or [[none] * 4]) ~ ('' if rows else ' where false')) %}
+    {% do return(assay._constant_rows(dict.fromkeys(['test_name', 'model', 'status', 'reason'], 'text'), rows or [[none] * 4])
+        ~ ('' if rows else ' where false')) %}
 {% endmacro %}

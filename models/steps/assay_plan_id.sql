@@ -1,1 +1,0 @@
-{{ assay._step_model('plan_id') }}
