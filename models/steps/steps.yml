@@ -124,7 +124,11 @@ models:
       - *study
       - *version
       - {name: adds, description: The variant whose action it adds.}
+      - {name: check_name, description: The check of that variant.}
       - {name: gain, description: "What that gains in the primary metric, positive for the better."}
+      - {name: delta, description: "The same change, in the metric's own sign."}
+      - {name: low, description: The lower end of its 95% interval.}
+      - {name: high, description: The upper end of its 95% interval.}
       - {name: is_kept, description: Whether the action stays.}
 
   - name: assay_final_versions

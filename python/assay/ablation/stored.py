@@ -63,6 +63,13 @@ class StoredStudy:
             call("_one_of", metric, metrics, "", "--metric")
         elif stated is None and len(metrics) > 1:
             notes.append(f"The advice is for {metrics[0]}. Choose another metric with --metric.")
+        study = self._study or {}
+        if metric not in (None, stated):
+            # The decisions and the tolerance are about another metric.
+            undecided = dict.fromkeys(["action", "delta", "low", "high"])
+            tables |= {"decisions": [], "recommended": []}
+            tables["history"] = [row | undecided for row in tables["history"]]
+            study = study and study | {"ablation": study["ablation"] | {"tolerance": None}}
         if self._rows("plan") and not self._rows("evaluations"):
             notes.append("The study has a plan, but no scores.")
         return Findings(
@@ -72,7 +79,7 @@ class StoredStudy:
             max((row["repeat"] + 1 for row in self._rows("evaluations")), default=0),
             notes,
             f"Study {self.name}" if self.name else "Ablation",
-            self._study or {},
+            study,
             self._fills,
         )
 
