@@ -3,6 +3,7 @@ from datetime import datetime
 
 import pyarrow as pa
 import pytest
+from tests.ablation.studies import study_file
 from tests.reports.made import cell, findings, variant
 
 import assay
@@ -131,6 +132,16 @@ def test_a_studys_own_rollup_is_on_its_page(drawn):
     assert "worst" not in html.lower()
     known = Findings(rows, "", {}, 0, study={"rollup": {"higher_is_better": False}})
     assert "Worst (highest) of 2: site=b" in drawn(known).read_text("utf-8")
+
+
+def test_a_studys_rollup_with_no_direction_marks_both_ends(cli, tmp_path):
+    study = study_file(tmp_path / "s")
+    study.write_text("rollup: {means: [reading], by: [sensor]}\n" + study.read_text())
+    cli("ablate", study, "--report", "page.html")
+    html = (tmp_path / "page.html").read_text("utf-8").split("The table by stratum")[1]
+    assert "Lowest of 2" in html
+    assert "Highest of 2" in html
+    assert "worst" not in html.lower()
 
 
 def test_a_weighted_rollup_gives_its_effective_size(rollup_page):

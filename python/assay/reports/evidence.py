@@ -142,26 +142,26 @@ def score_rollups(findings: Findings) -> list[Metric]:
 def table_rollups(findings: Findings) -> list[Metric]:
     """The study's `rollup`, of the table's own columns."""
     cells, asked = _cells(findings, "table_rollups"), findings.study.get("rollup") or {}
-    worst = _cells(findings, "table_worst_strata")
-    marks = _marks(worst, {})
-    # Without the study, nothing shows that the direction was given and not assumed.
-    if asked:
-        highest = {mark["metric"] for mark in marks if mark["end"] == "highest"}
-        marks = _marks(worst, {cell["metric"]: cell["metric"] not in highest for cell in cells})
+    # Tables that come without their study may be of a release that assumed a direction.
+    marks = _marks(_cells(findings, "table_worst_strata"), {}, is_sure=bool(asked))
     confidence = cells[0]["confidence_level"] if cells else 0.95
     return plotted_metrics(cells, marks, asked.get("min_n", 30), confidence)
 
 
-def _marks(worst_strata: list[Row], higher_is_better: Mapping[str, bool]) -> list[Row]:
+def _marks(
+    worst_strata: list[Row], higher_is_better: Mapping[str, bool], *, is_sure: bool = True
+) -> list[Row]:
     """The picked cells, each with the end of its grain at which it stands."""
     marks: list[Row] = []
     for (metric, grain), cells in grouped(worst_strata, "metric", "grain").items():
         points = [c["point"] for c in cells if c["role"] != "excluded" and c["point"] is not None]
-        for cell in cells:
-            if cell["role"] == "worst" and grain != "overall":
+        for cell in cells if grain != "overall" else ():
+            if cell["role"] in ("lowest", "highest"):
+                marks.append({**cell, "end": cell["role"], "is_worst": False})
+            elif cell["role"] == "worst":
                 is_lowest = higher_is_better.get(metric, cell["point"] <= min(points))
                 end = "lowest" if is_lowest else "highest"
-                marks.append({**cell, "end": end, "is_worst": metric in higher_is_better})
+                marks.append({**cell, "end": end, "is_worst": is_sure})
     return marks
 
 

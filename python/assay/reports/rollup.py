@@ -74,7 +74,8 @@ def _metric(
 
     by_grain = {name: rows for (name,), rows in grouped(cells, "grain").items()}
     overall = next((_line(cell, min_n) for cell in by_grain.pop("overall", [])), None)
-    higher = next((mark["end"] == "lowest" for mark in marks.values() if mark["is_worst"]), None)
+    worst_ends = {mark["end"] for mark in marks.values() if mark["is_worst"]}
+    higher = "highest" not in worst_ends if worst_ends else None
     grains = []
     for name, rows in by_grain.items():
         lines = [_line(cell, min_n, marks.get((name, cell["stratum"]))) for cell in rows]
