@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 
 CONTENTS = {
     "Start here": ["switching", "glossary"],
-    "Clean a table": ["checks", "cleaning", "ablation", "results", "evaluator", "running"],
+    "Clean a table": ["checks", "cleaning", "ablation", "results", "reports", "evaluator", "running"],
     "Sample and measure": ["sampling", "rollups", "slices", "evaluations"],
     "In a warehouse": ["dbt", "dbt_tests", "bi", "engines"],
     "Reference": ["data", "api", "commands", "statistics", "benchmarks"],
