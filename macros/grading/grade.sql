@@ -11,7 +11,8 @@
 with
 -- Every cell that the card can ask for.
 assay_graded_rollup as {{ assay._materialized() }} (
-    {{ assay.rollup(source, rates=names | reject('in', means) | list, means=means, by=keys, unit=unit, strata=card.strata, sets=grains) }}
+    {{ assay._resolved_apart(
+        assay.rollup(source, rates=names | reject('in', means) | list, means=means, by=keys, unit=unit, strata=card.strata, sets=grains)) }}
 ),
 
 {% for metric in metrics -%}

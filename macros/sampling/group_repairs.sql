@@ -46,7 +46,7 @@ assay_group_moved as (
 assay_size_cells as (
     select assay_number, assay_hash, assay_group_size, assay_part, assay_movable,
         sum(assay_group_size) over assay_cell_part as assay_held,
-        sum(assay_group_size) over assay_cell_part - {{ assay._of_part(parts, 'assay_quota') }} as assay_excess,
+        (sum(assay_group_size) over assay_cell_part) - {{ assay._of_part(parts, 'assay_quota') }} as assay_excess,
         row_number() over (partition by assay_cell, assay_part order by assay_movable desc, {{ smallest }}) as assay_rank
     from {{ placed }}
     window assay_cell_part as (partition by assay_cell, assay_part)

@@ -186,7 +186,8 @@ assay_cuts as (
 
 -- How far a cut is from its neighbours
 assay_gaps as (
-    select *, least(assay_cut - lag(assay_cut, 1, assay_cut) over assay_along, lead(assay_cut, 1, assay_greatest) over assay_along - assay_cut) as assay_gap
+    select *, least(assay_cut - lag(assay_cut, 1, assay_cut) over assay_along,
+        (lead(assay_cut, 1, assay_greatest) over assay_along) - assay_cut) as assay_gap
     from assay_cuts
     window assay_along as (partition by assay_column, assay_bucket is null order by assay_bucket)
 ),
