@@ -1,4 +1,4 @@
-{# Spark gives up after 100 passes of resolving names. Each macro stays under that, but a model may nest several.
+{# Spark gives up after 100 passes of resolving names. A search for slices takes more, and a model may nest several macros.
    Databricks, which inherits these macros, does not let every user change the limit. #}
 {% macro spark___set_up_session() %}
     {% set limit = 'spark.sql.analyzer.maxIterations' %}
