@@ -4,6 +4,7 @@ import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
+import pyarrow as pa
 import pytest
 
 import assay
@@ -202,3 +203,12 @@ def test_calls_in_turn_open_one_database(monkeypatch):
     monkeypatch.setattr(duckdb, "connect", lambda **_: pytest.fail("another database was opened"))
     for _ in range(3):
         assert len(assay.sample({"id": [1, 2]}, n=1, key="id").fetchall()) == 1
+
+
+def test_a_result_is_in_input_order_on_a_connection_that_keeps_none():
+    con = duckdb.connect(config={"preserve_insertion_order": False, "threads": 4})
+    rows = pa.table({"i": pa.arange(0, 600_000)})
+    dealt = assay.folds(rows, 2, con=con)
+    assert dealt.columns == ["i", "fold"]
+    assert dealt.to_arrow_table()["i"].equals(rows["i"])
+    assert dealt.select("i").to_arrow_table().equals(rows)

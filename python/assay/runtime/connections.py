@@ -113,6 +113,8 @@ class Found:
     """The settings that differ from those that assay needs, with the user's values."""
     obstacle: str | None
     """Why assay's queries cannot run there, and the remedy, as a sentence's two ends."""
+    keeps_order: bool
+    """Whether a plain scan gives rows in the order in which they were stored."""
 
 
 def inspect(con: Connection) -> Found:
@@ -125,7 +127,8 @@ def inspect(con: Connection) -> Found:
         obstacle = f"While {odd} is set, {{}}. Reset it first."
     elif locked and differing.keys() - {"parquet_can_have_nan"}:
         obstacle = "While its settings are locked, {}. Pass a connection that is not."
-    return Found(time_zone, {} if locked else differing, obstacle)
+    keeps_order = "preserve_insertion_order" not in differing
+    return Found(time_zone, {} if locked else differing, obstacle, keeps_order)
 
 
 @cache

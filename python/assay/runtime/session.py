@@ -88,6 +88,13 @@ class Session:
 
     def result(self, sql: str) -> Relation:
         """Run a query now, so that errors are raised here and the rows outlive the session."""
+        if self._found and not self._found.keeps_order:
+            # The rows are fetched under the user's settings, which then keep only a stated order.
+            numbered = self._result(f"select *, row_number() over () as assay_order from ({sql}\n)")
+            return numbered.order("assay_order").project("* exclude (assay_order)")
+        return self._result(sql)
+
+    def _result(self, sql: str) -> Relation:
         if self.home is not self.con:
             rows = self.arrow(sql)
             with self.running(self.home):
