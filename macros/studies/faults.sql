@@ -27,7 +27,7 @@ assay_faults as (
         when assay_row is null then {{ assay._message(['the key ' ~ key ~ ' is missing in a row. A key must tell every row apart.']) }}
         when is_shared then {{ assay._message(['the key ' ~ key ~ '=', 'assay_row',
             ' is in both the training table and the holdout. Remove it from one side.']) }}
-        else {{ assay._message(['the key ' ~ key ~ '=', 'assay_row', ' is repeated. Mend it, or check it by `unique` to study the copies.']) }}
+        else {{ assay._message(['the key ' ~ key ~ '=', 'assay_row', ' is repeated. A key must tell every row apart.']) }}
         end as fault
     from assay_keys
     {%- for relation in [rows, holdout_rows] if relation %}

@@ -34,6 +34,7 @@ def test_a_database_and_its_exports_give_one_report(daily, cli, tmp_path):
         pages.add(Path("report.html").read_text())
     [page] = pages
     assert "Study sales" in page
+    assert "<h2>Trends</h2>" in page
     recipe = yaml.safe_load(Path("recipe.yml").read_text())
     assert [c["name"] for c in recipe["checks"] if c["action"] == "remove"] == ["known"]
     cli("apply", "parquet/sales.parquet", "--recipe", "recipe.yml", "--out", "clean.parquet")

@@ -29,10 +29,11 @@ _IN_DBT = {name: f"assay_{name}" for name in _SAME_NAME.split()} | {
 class StoredStudy:
     def __init__(self, session: Session, readers: Readers, name: str | None) -> None:
         """`name` picks one of the studies in dbt's tables."""
+        is_from_dbt = not readers.keys().isdisjoint(_IN_DBT.values())
         found = {
             table: read()
             for table, model in _IN_DBT.items()
-            if (read := readers.get(model) or readers.get(table))
+            if (read := readers.get(model if is_from_dbt else table))
         }
         names = [row["study"] for rows in found.values() for row in rows if "study" in row]
         if not any(found.get(table) for table in ("plan", "checks", "history")):
