@@ -60,6 +60,16 @@ def test_a_rare_class_is_the_positive_one_and_is_not_judged_by_accuracy():
     assert [note.split()[0] for note in found["notes"] if "alone tells" in note] == ["closed"]
 
 
+def test_a_group_or_an_order_shapes_the_holdout():
+    rows = table(shop=np.arange(N) % 30)
+    grouped = designed(rows, group="Shop")
+    assert (grouped["holdout"], grouped["features"]) == (
+        {"folds": 5, "group": ["shop"]},
+        ["x", "z"],
+    )
+    assert designed(rows, order_by="z")["holdout"] == {"share": 0.25, "order_by": "z"}
+
+
 def test_the_check_for_copies_is_never_left_out(monkeypatch):
     rows = table(z=np.where(np.arange(N) % 9, np.arange(N) / 7, -999.0))
     rows = pa.concat_tables([rows, rows[:50]])
