@@ -41,7 +41,7 @@ def test_the_command_writes_a_recipe_that_applies_and_a_study_that_runs_again(cl
     reading = "--decimal", ","
     options = "--target", "price", "--estimator", "Ridge", "--workers", 1
     run = cli("audit", "my houses.csv", *options, *reading)
-    assert re.search(r"1 check on a model of price, by mae\. .* 15 trainings, about \d", run.stderr)
+    assert re.search(r"1 check on a model of price, by mae\. .* 15 trainings, .* to \d", run.stderr)
     assert "assay apply 'my houses.csv' --recipe audit/recipe.yml" in run.stderr
     assert Path("audit/report.html").exists()
 

@@ -23,7 +23,9 @@ from assay.ablation.trials import try_together
 from assay.runtime.errors import AssayError
 
 Foresee = Callable[[int, float], None]
-"""Is told how many trainings screen the variants, and about how many seconds those will take."""
+"""Is told the fewest trainings that the variants need, and roughly the seconds that those take."""
+
+_PASSES_OVER_SCORES = 6
 
 
 class Run:
@@ -56,10 +58,7 @@ class Run:
             pace = self._pace(width) if foresee else 0
             done = self._first_round()
             if foresee:
-                versions = [n for n, v in self.plan.planned.items() if v["kind"] == "variant"]
-                repeats = range(1 if self.trainer.ignores_seed else 2)
-                count = len(self.tasks.evaluations(versions, repeats))
-                foresee(count, pace * math.ceil(count / width))
+                foresee(*self._forecast(pace, width))
             if relative_tolerance:
                 self.board.set_tolerance(relative_tolerance)
             while wanted := [one for one in self._wanted() if one not in done]:
@@ -95,6 +94,19 @@ class Run:
         began = time.monotonic()
         self.trainer.train(needed)
         return (time.monotonic() - began) / math.ceil((len(needed) - warming) / width)
+
+    def _forecast(self, pace: float, width: int) -> tuple[int, float]:
+        """With a quick model the statistics take most of the time, so they are timed too."""
+        variants = [name for name, row in self.plan.planned.items() if row["kind"] == "variant"]
+        count = len(self.tasks.evaluations(variants, range(1 if self.trainer.ignores_seed else 2)))
+        steps = self.board.steps
+        sql = steps.render(
+            "_ablation_evaluations", *map(steps.get, ("scores", "versions", "holdout"))
+        )
+        began = time.monotonic()
+        self.board.session.rows(sql)
+        judging = (time.monotonic() - began) * len(variants) * _PASSES_OVER_SCORES
+        return count, pace * math.ceil(count / width) + judging
 
     def _first_round(self) -> set[Evaluation]:
         if not self.plan.ablation["auto"]:

@@ -70,8 +70,8 @@ def run_audit(
         if trainings:
             note(
                 f"Testing {n} check{'s' * (n != 1)} on a model of {model['target']}, by"
-                f" {model['scoring']}. A first look takes {trainings:,} trainings, about"
-                f" {_roughly(seconds)}. Actions that stand out then need more."
+                f" {model['scoring']}. That takes at least {trainings:,} trainings, and roughly"
+                f" {_span(seconds)}."
             )
 
     plan = Plan(session, designed.settings | {"table": designed.table}, None, opener)
@@ -89,5 +89,7 @@ def run_audit(
     return result
 
 
-def _roughly(seconds: float) -> str:
-    return f"{math.ceil(seconds)} s" if seconds < 90 else f"{round(seconds / 60)} minutes"
+def _span(seconds: float) -> str:
+    """How many actions stand out, and so need controls and repeats, is not known yet."""
+    unit, amount = ("seconds", seconds) if seconds < 60 else ("minutes", seconds / 60)
+    return f"{math.ceil(amount)} to {math.ceil(4 * amount) + 1} {unit}"
