@@ -14,10 +14,10 @@ WITHOUT_DBT = tests/examples tests/io/test_commands.py tests/io/test_macros.py t
 
 export DO_NOT_TRACK = 1
 
-.PHONY: demo test test-engines test-newest test-peers bench lint tools
+.PHONY: demo docs test test-engines test-newest test-peers bench lint tools
 
 demo: $(VENV)/has-ml
-	$(BIN)/assay ablate examples/flights/study.yml
+	$(BIN)/assay audit examples/diamonds/diamonds.parquet --target log_price --estimator Ridge
 
 test: $(VENV)/has-test
 	$(BIN)/pytest -n auto --dist loadfile
@@ -36,6 +36,10 @@ test-peers: $(PEERS_VENV)/has-peers
 
 bench: $(PEERS_VENV)/has-peers
 	$(PEERS_VENV)/bin/python -m benchmarks $(ARGS)
+
+# The manual as a site, in build/docs. A broken link is an error.
+docs: $(VENV)/has-docs
+	$(BIN)/sphinx-build --quiet --fresh-env --fail-on-warning --conf-dir docs --doctree-dir build/doctrees . build/docs
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check .
