@@ -10,8 +10,17 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 CONTENTS = {
-    "Start here": ["switching", "glossary"],
-    "Clean a table": ["checks", "cleaning", "ablation", "results", "reports", "evaluator", "running"],
+    "Start here": ["tutorial_csv", "tutorial_dbt", "tutorial_gate", "switching", "glossary"],
+    "Clean a table": [
+        "audit",
+        "checks",
+        "cleaning",
+        "ablation",
+        "results",
+        "reports",
+        "evaluator",
+        "running",
+    ],
     "Sample and measure": ["sampling", "rollups", "slices", "evaluations"],
     "In a warehouse": ["dbt", "dbt_tests", "bi", "engines"],
     "Reference": ["data", "api", "commands", "statistics", "benchmarks"],
