@@ -71,6 +71,11 @@ def adapt(app: Sphinx, name: str, source: list[str]) -> None:
         source[0] = f"---\norphan: true\n---\n{source[0]}"
 
 
+def escape_help(app: Sphinx, context: object, lines: list[str]) -> None:
+    """Help is plain text, but reStructuredText takes a word such as assay_ for a link."""
+    lines[:] = [re.sub(r"_\b", r"\\_", line) for line in lines]
+
+
 def add_index(app: Sphinx, error: Exception | None) -> None:
     if error is None:
         shutil.copy(app.outdir / f"{root_doc}.html", app.outdir / "index.html")
@@ -78,4 +83,6 @@ def add_index(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", adapt)
+    app.connect("sphinx-click-process-description", escape_help)
+    app.connect("sphinx-click-process-options", escape_help)
     app.connect("build-finished", add_index)
