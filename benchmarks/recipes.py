@@ -169,7 +169,7 @@ def summary(studies: list[dict[str, Any]]) -> str:
     for way, name in zip(
         ways, ["Recipe", "Drop every failing row", "Impute everything"], strict=True
     ):
-        lines.append(f"| {name} | {sum(shares[way] < -CLEARLY)} | {-shares[way].min():+,.1%} |")
+        lines.append(f"| {name} | {sum(shares[way] < -CLEARLY)} | {0 - shares[way].min():+,.1%} |")
     kept = [
         ends[0] <= gain <= ends[1]
         for ends, gain in zip(rows["promised"], gains["recipe"], strict=True)
