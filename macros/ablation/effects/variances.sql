@@ -22,9 +22,10 @@ assay_sized as (
 ),
 
 -- Each random removal that was trained weighs as much as its repeats, however many variants share it.
+-- Its excess is its variance beyond training noise, unless the two differ only by rounding.
 assay_weighed as (
     select *, case when x2 is null then 0 else (paired_df + 1) / count(x2) over ({{ cell }}, drawn) end as weight,
-        coalesce(x2 - u2, 0) as excess,
+        case when abs(x2 - u2) > 1e-12 * u2 then x2 - u2 else 0 end as excess,
         {{ assay._double('count(case when place = pair then 1 end) over (' ~ cell ~ ')') }} as n_variants
     from assay_sized
 ),

@@ -7,5 +7,5 @@
 {% endmacro %}
 
 {% macro default___next_moment(sql, direction, places, type) -%}
-    {{ sql }} {{ '+' if direction > 0 else '-' }} interval '{{ '%.*f' | format(places, 10 ** -places) }}' second
+    ({{ sql }} {{ '+' if direction > 0 else '-' }} interval '{{ '%.*f' | format(places, 10 ** -places) }}' second)
 {%- endmacro %}
