@@ -42,6 +42,8 @@ toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_title = "assay"
+html_static_path = ["static"]
+html_css_files = ["wide.css"]
 html_copy_source = False
 html_show_copyright = False
 
