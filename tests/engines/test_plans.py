@@ -38,13 +38,21 @@ def loaded(engine):
     return engine
 
 
+def _postgres_constants(node):
+    """The number of rows in each list of constants below a node."""
+    if node["Node Type"] == "Values Scan":
+        yield node["Actual Rows"]
+    for child in node.get("Plans", []):
+        yield from _postgres_constants(child)
+
+
 def _postgres_pairs(node):
     """For each nested loop, how many times more rows it compared than its larger side holds."""
     children = node.get("Plans", [])
     if node["Node Type"] == "Nested Loop":
         outer, inner = (c for c in children if c["Parent Relationship"] in ("Outer", "Inner"))
         # A loop over a few constants only repeats each row.
-        is_constant = inner.get("Plans", [inner])[0]["Node Type"] == "Values Scan"
+        is_constant = inner["Actual Rows"] in _postgres_constants(inner)
         if not is_constant and max(outer["Actual Rows"], inner["Actual Rows"]) >= ROWS / 4:
             yield min(inner["Actual Loops"] / node["Actual Loops"], inner["Actual Rows"])
     for child in children:
