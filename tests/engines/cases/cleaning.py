@@ -25,7 +25,7 @@ def _dirty():
     return pa.table(
         {
             "id": range(400),
-            "Body Mass": column(
+            "body mass": column(
                 rng.normal(70, 9, 400).round(1), 0, 0, 0, 400, np.nan, np.inf, None
             ),
             "grams": column(rng.integers(20, 90, 400), *range(30_000, 70_000, 4000), -1, -1),
