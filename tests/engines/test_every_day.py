@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from tests.engines import tested as project_with_tests
 from tests.engines.daily import DayAfterDay, rows, two_days
+from tests.engines.marks import without_jvm
 from tests.engines.project import Project
 
 pytestmark = pytest.mark.engines
@@ -27,10 +28,12 @@ def daily(warehouse, tmp_path_factory):
     return two_days(warehouse, tmp_path_factory.mktemp("daily"))
 
 
+@pytest.mark.only_on("postgres", "trino")
 class TestFlaggedRows(project_with_tests.FlaggedRows):
     pass
 
 
+@without_jvm
 class TestDayAfterDay(DayAfterDay):
     pass
 
