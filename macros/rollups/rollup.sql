@@ -82,7 +82,9 @@ assay_estimates as (
         {%- endif %} as effective_n,
         {%- if has_means %}
         case when {{ size }} > 1 and not assay_is_rate then sqrt(greatest(assay_spread, 0) / ({{ size }} - 1)) end as standard_error,
-        case when assay_is_rate then null when assay_units > 2 and assay_spread > 0 then assay_cubes / assay_spread / sqrt(assay_spread)
+        case when assay_is_rate then null
+            {#- Values that differ only by rounding have no skew. #}
+            when assay_units > 2 and 1e15 * sqrt(greatest(assay_spread, 0)) > abs(assay_point) then assay_cubes / assay_spread / sqrt(assay_spread)
             when assay_units > 1 then 0 end as skewness,
         case when not assay_is_rate then {{ size }} - 1 end as assay_df,
         {%- else %}

@@ -51,7 +51,7 @@ def test_a_dry_run_lists_a_table_s_columns(engine, tmp_path):
     project = with_notes(engine, tmp_path)
     project.configure(assay_studies={"notes": STUDY})
     project.dbt("run", "--empty")
-    assert project.records("assay_checks") == []
+    assert [row["n"] for row in project.records("assay_checks")] == [0]
 
 
 @without_jvm

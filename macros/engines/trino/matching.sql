@@ -4,7 +4,5 @@
 {% macro trino___text_for_type(literal, type) %}{% do return('cast(' ~ literal ~ ' as ' ~ modules.re.sub('\\(\\d+\\)', '(9)', type) ~ ')') %}{% endmacro %}
 
 
-{# A cast to json is allowed from most types, and one to an array only from an array. #}
-{% macro trino___item_count_if_list(sql) -%}
-    case when typeof({{ sql }}) like 'array%' then json_array_length(cast({{ sql }} as json)) end
-{%- endmacro %}
+{# Trino refuses to write a list as text even in a branch that is not taken, so a value of unknown type is never a list here. #}
+{% macro trino___item_count_if_list(sql) %}cast(null as bigint){% endmacro %}

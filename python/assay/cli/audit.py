@@ -48,7 +48,9 @@ _HEADING = (
 )
 @click.option("--order-by", metavar="COLUMN", help="Score on the latest quarter of the rows.")
 @click.option("--tolerance", type=float, help="A change in the metric that does not matter.")
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.option(
+    "--seed", type=int, default=0, show_default=True, help="Draws the holdout and controls."
+)
 @click.option("--workers", type=click.IntRange(1), help="Trainings at once.  [default: the cores]")
 @click.option(
     "--cache",
